@@ -12,7 +12,7 @@ _NEW_DOCUMENT = re.compile(r"#\s*newdoc(?:[ _]id\s*=(.*)|\s*)")
 _GENRE = re.compile(r"#\s*(?:meta::|newdoc )?genre\s*=(.*)")
 _TEXT = re.compile(r"#\s*text\s*=(.*)")
 _SENTENCE_ID = re.compile(r"#\s*sent_id\s*=(.*)")
-_MULTIWORD_OR_EMPTY_NODE = re.compile(r"[0-9]+[-.][0-9]+")
+_MULTIWORD_OR_EMPTY_NODE = re.compile(r"[0-9]{1,9}[-.][0-9]{1,9}")
 
 
 @dataclass(frozen=True)
@@ -76,12 +76,17 @@ def read_documents(source: bytes | Iterable[bytes], name: str) -> Iterator[Docum
     sentences: list[Sentence] = []
     identifier, genre, inside_document = "", None, False
     for sentence in read_sentences(source, name):
-        new_id, new_genre = _comment(_NEW_DOCUMENT, sentence.lines), _comment(_GENRE, sentence.lines)
+        new_id, new_genre = (
+            _comment(_NEW_DOCUMENT, sentence.lines),
+            _comment(_GENRE, sentence.lines),
+        )
         if new_id is not None or not inside_document or (new_genre and new_genre != genre):
             if sentences:
                 yield Document(identifier, genre, tuple(sentences))
             sentences = []
-            identifier = new_id or _comment(_SENTENCE_ID, sentence.lines) or f"{name}:{sentence.line_number}"
+            identifier = (
+                new_id or _comment(_SENTENCE_ID, sentence.lines) or f"{name}:{sentence.line_number}"
+            )
             genre = new_genre or (genre if new_id is None else None)
             inside_document |= new_id is not None
         sentences.append(sentence)
@@ -93,14 +98,18 @@ def read_sentences(source: bytes | Iterable[bytes], name: str) -> Iterator[Sente
     """The sentences of a treebank. Anything malformed raises an error with `name` and the line."""
     block: list[tuple[int, str]] = []
     has_rows = False
-    for number, raw in enumerate(source.splitlines() if isinstance(source, bytes) else source, start=1):
+    for number, raw in enumerate(
+        source.splitlines() if isinstance(source, bytes) else source, start=1
+    ):
         try:
             line = raw.decode().removeprefix("\ufeff").rstrip("\r\n")
         except UnicodeDecodeError:
             raise _malformed(name, number, "it is not UTF-8. Save the treebank as UTF-8") from None
         if line.strip():
             if has_rows and line.startswith("#"):
-                raise _malformed(name, number, "a comment follows a word. End each sentence with a blank line")
+                raise _malformed(
+                    name, number, "a comment follows a word. End each sentence with a blank line"
+                )
             block.append((number, line))
             has_rows = not line.startswith("#")
         elif has_rows:
@@ -118,20 +127,26 @@ def _sentence(block: list[tuple[int, str]], name: str) -> Sentence:
             continue
         row = line.split("\t")
         if len(row) != len(COLUMNS):
-            raise _malformed(name, number, f"CoNLL-U needs 10 columns separated by tabs, and this has {len(row)}")
+            raise _malformed(
+                name, number, f"CoNLL-U needs 10 columns separated by tabs, and this has {len(row)}"
+            )
         if "" in row:
-            raise _malformed(name, number, f"{COLUMNS[row.index('')]} is empty. Write _ for a missing value")
+            raise _malformed(
+                name, number, f"{COLUMNS[row.index('')]} is empty. Write _ for a missing value"
+            )
         if row[0] == str(len(rows) + 1):
             rows.append(row)
             numbers.append(number)
         elif not _MULTIWORD_OR_EMPTY_NODE.fullmatch(row[0]):
-            cause = f'ID is "{row[0]}" where {len(rows) + 1} was due. Is a word or a blank line missing?'
+            cause = f'ID is "{row[0]}" where {len(rows) + 1} was due. Is a blank line missing?'
             raise _malformed(name, number, cause)
     if not rows:
         raise _malformed(name, block[-1][0], "the sentence has no words")
     _, forms, lemmas, upos, xpos, feats, heads, deprels, _, _ = zip(*rows, strict=True)
     lines = tuple(line for _, line in block)
-    return Sentence(forms, lemmas, upos, xpos, feats, _tree(heads, numbers, name), deprels, lines, block[0][0])
+    return Sentence(
+        forms, lemmas, upos, xpos, feats, _tree(heads, numbers, name), deprels, lines, block[0][0]
+    )
 
 
 def _tree(column: tuple[str, ...], numbers: list[int], name: str) -> tuple[int, ...] | None:
@@ -140,7 +155,9 @@ def _tree(column: tuple[str, ...], numbers: list[int], name: str) -> tuple[int, 
         return None
     for head, number in zip(column, numbers, strict=True):
         if not (head.isdecimal() and len(head) < 10 and int(head) <= len(column)):
-            raise _malformed(name, number, f'HEAD is "{head}", not a number from 0 to {len(column)}')
+            raise _malformed(
+                name, number, f'HEAD is "{head}", not a number from 0 to {len(column)}'
+            )
     heads = tuple(map(int, column))
     reached_from = [-1] + [0] * len(heads)
     for start in range(1, len(heads) + 1):
@@ -149,12 +166,14 @@ def _tree(column: tuple[str, ...], numbers: list[int], name: str) -> tuple[int, 
             reached_from[word] = start
             word = heads[word - 1]
         if reached_from[word] == start:
-            raise _malformed(name, numbers[word - 1], "the heads form a cycle and never reach the root")
+            raise _malformed(
+                name, numbers[word - 1], "the heads form a cycle and never reach the root"
+            )
     return heads
 
 
 def _comment(pattern: re.Pattern[str], lines: tuple[str, ...]) -> str | None:
-    """The value of the last comment that matches: "" if it has none, None if there is no such comment."""
+    """The value of the last matching comment: "" if it has none, None if no comment matches."""
     value = None
     for line in lines:
         if not line.startswith("#"):
