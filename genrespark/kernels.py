@@ -1,0 +1,140 @@
+"""How kernels are compiled, and the few machine operations that Numba has no spelling for.
+
+The operations are portable LLVM vector code: AVX2 on x86, NEON on Arm. None checks bounds.
+Numba's cache notices changes only in a kernel's own file, so after editing a function that
+other files' kernels call, delete the `__pycache__` folders.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+import numba
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic
+
+LANES = 64
+"""Scores that `best_lane` adds and compares at once."""
+
+_BYTE, _SHORT, _INT, _LONG = (ir.IntType(bits) for bits in (8, 16, 32, 64))
+
+
+def kernel(function: Callable[..., Any]) -> Any:
+    """Compile a function that writes into its arguments and allocates nothing.
+
+    Without allocation there is no reference counting, which would cost more than most kernels do.
+    """
+    return numba.njit(cache=True, nogil=True, error_model="numpy", _nrt=False)(function)
+
+
+def inline(function: Callable[..., Any]) -> Any:
+    """Compile a small helper into the kernels that call it."""
+    return numba.njit(error_model="numpy", forceinline=True, _nrt=False)(function)
+
+
+def _pointer(context: Any, builder: Any, kind: Any, array: Any, index: Any, to: Any) -> Any:
+    data = context.make_array(kind)(context, builder, array).data
+    return builder.bitcast(builder.gep(data, [index]), to.as_pointer())
+
+
+def _call(builder: Any, name: str, result: Any, *arguments: Any) -> Any:
+    signature = ir.FunctionType(result, [argument.type for argument in arguments])
+    return builder.call(cgutils.get_or_insert_function(builder.module, signature, name), arguments)
+
+
+def _splat(builder: Any, value: Any, count: int) -> Any:
+    empty = ir.Constant(ir.VectorType(value.type, count), None)
+    first = builder.insert_element(empty, value, _INT(0))
+    return builder.shuffle_vector(first, empty, ir.Constant(ir.VectorType(_INT, count), None))
+
+
+@intrinsic
+def load_word(typing: Any, array: Any, index: Any) -> Any:
+    """The eight bytes that begin at `array.flat[index]`, as a little-endian uint64."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.load(_pointer(context, builder, array, *values, _LONG), align=1)
+
+    return types.uint64(array, types.int64), generate
+
+
+@intrinsic
+def store_word(typing: Any, array: Any, index: Any, word: Any) -> Any:
+    """Write the eight bytes that begin at `array.flat[index]`."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        builder.store(values[2], _pointer(context, builder, array, *values[:2], _LONG), align=1)
+
+    return types.void(array, types.int64, types.uint64), generate
+
+
+@intrinsic
+def prefetch(typing: Any, array: Any, index: Any) -> Any:
+    """Ask for `array.flat[index]` ahead of its use."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        address = _pointer(context, builder, array, *values, _BYTE)
+        _call(builder, "llvm.prefetch.p0", ir.VoidType(), address, _INT(0), _INT(3), _INT(1))
+
+    return types.void(array, types.int64), generate
+
+
+@intrinsic
+def lowest_bit(typing: Any, word: Any) -> Any:
+    """The position of the lowest set bit."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.cttz(values[0], ir.IntType(1)(0))
+
+    return types.int64(types.uint64), generate
+
+
+@intrinsic
+def space_bits(typing: Any, data: Any, index: Any) -> Any:
+    """One bit for each of the 64 bytes from `data[index]` on: set where it is ASCII white space."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        vector = ir.VectorType(_BYTE, 64)
+        block = builder.load(_pointer(context, builder, data, *values, vector), align=1)
+
+        def five_from(first: int) -> Any:
+            shifted = builder.sub(block, vector([first] * 64))
+            return builder.icmp_unsigned("<", shifted, vector([5] * 64))
+
+        return builder.bitcast(builder.or_(five_from(9), five_from(28)), _LONG)
+
+    return types.uint64(data, types.int64), generate
+
+
+@intrinsic
+def _best_of_block(typing: Any, weights: Any, starts: Any, block: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        vector = ir.VectorType(_SHORT, LANES)
+        total = ir.Constant(vector, None)
+        for start in cgutils.unpack_tuple(builder, values[1]):
+            at = builder.add(start, values[2])
+            row = _pointer(context, builder, weights, values[0], at, vector)
+            total = builder.add(total, builder.load(row, align=2))
+        best = _call(builder, f"llvm.vector.reduce.smax.v{LANES}i16", _SHORT, total)
+        winners = builder.icmp_signed("==", total, _splat(builder, best, LANES))
+        above = builder.ctlz(builder.bitcast(winners, _LONG), ir.IntType(1)(1))
+        pair = builder.sext(best, _LONG), builder.sub(_LONG(LANES - 1), above)
+        return context.make_tuple(builder, signature.return_type, pair)
+
+    starts = types.UniTuple(types.int64, len(starts))
+    return types.UniTuple(types.int64, 2)(weights, starts, types.int64), generate
+
+
+@inline
+def best_lane(weights: Any, starts: tuple[int, ...], width: int) -> int:
+    """Add the `width` int16 values at each `weights.flat[start]`; return the largest sum's lane.
+
+    `width` is a multiple of `LANES`. Ties go to the highest lane.
+    """
+    best, winner = _best_of_block(weights, starts, 0)
+    for block in range(LANES, width, LANES):
+        score, lane = _best_of_block(weights, starts, block)
+        if score >= best:
+            best, winner = score, block + lane
+    return winner

@@ -1,0 +1,1 @@
+"""The genre model: fitting, scoring, storage and evaluation."""
