@@ -1,0 +1,1 @@
+"""Choosing training data: similarity measures, budgets and n-gram models."""
