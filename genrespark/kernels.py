@@ -9,13 +9,17 @@ from collections.abc import Callable
 from typing import Any
 
 import numba
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
+from numpy.typing import NDArray
 
 LANES = 64
 """Scores that `best_lane` adds and compares at once."""
+BLOCK = 16
+"""Columns that `add_rows` sums at once."""
 
 _BYTE, _SHORT, _INT, _LONG = (ir.IntType(bits) for bits in (8, 16, 32, 64))
 
@@ -138,3 +142,37 @@ def best_lane(weights: Any, starts: tuple[int, ...], width: int) -> int:
         if score >= best:
             best, winner = score, block + lane
     return winner
+
+
+@intrinsic
+def add_rows(typing: Any, table: Any, starts: Any, factors: Any, column: Any, out: Any) -> Any:
+    """`out[column:][:BLOCK] = sum(factor * table.flat[start + column:][:BLOCK])`, in order.
+
+    `table` holds int16, `starts` uint32, and `factors` and `out` float32.
+    """
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        real = ir.FloatType()
+        shorts, reals = ir.VectorType(_SHORT, BLOCK), ir.VectorType(real, BLOCK)
+        total = cgutils.alloca_once_value(builder, ir.Constant(reals, None))
+        count = context.make_array(starts)(context, builder, values[1]).nitems
+        with cgutils.for_range(builder, count) as loop:
+            start = builder.load(_pointer(context, builder, starts, values[1], loop.index, _INT))
+            factor = builder.load(_pointer(context, builder, factors, values[2], loop.index, real))
+            at = builder.add(builder.zext(start, _LONG), values[3])
+            row = builder.load(_pointer(context, builder, table, values[0], at, shorts), align=2)
+            term = builder.fmul(builder.sitofp(row, reals), _splat(builder, factor, BLOCK))
+            builder.store(builder.fadd(builder.load(total), term), total)
+        target = _pointer(context, builder, out, values[4], values[3], reals)
+        builder.store(builder.load(total), target, align=4)
+
+    return types.void(table, starts, factors, types.int64, out), generate
+
+
+def aligned(rows: NDArray[np.int16]) -> NDArray[np.int16]:
+    """A copy that begins on a cache line, so that a row touches as few lines as it can."""
+    room = np.empty(rows.size + 64, np.int16)
+    skip = -room.ctypes.data % 128 // 2
+    copy = room[skip : skip + rows.size].reshape(rows.shape)
+    copy[:] = rows
+    return copy

@@ -11,7 +11,7 @@ WINDOW = 5
 @kernel
 def _moments(
     symbols: NDArray[np.uint8],
-    offsets: NDArray[np.int64],
+    spans: NDArray[np.int64],
     window: int,
     shared: NDArray[np.uint16],
     sums: NDArray[np.int64],
@@ -24,7 +24,7 @@ def _moments(
     the document; they are taken away afterwards.
     """
     for document in range(len(sums)):
-        own = symbols[offsets[document] : offsets[document + 1]]
+        own = symbols[spans[document, 0] : spans[document, 1]]
         size, total, square = len(own), sums[document], squares[document]
         if size < window:
             continue
@@ -44,6 +44,17 @@ def _moments(
                         square[symbol] -= symbol == other
 
 
+def span_statistics(
+    symbols: NDArray[np.uint8], spans: NDArray[np.int64], *, size: int, window: int = WINDOW
+) -> NDArray[np.float64]:
+    """`window_statistics` of the stretches `symbols[start:stop]`, given as rows of `spans`."""
+    lengths = spans[:, 1] - spans[:, 0]
+    sums, squares = np.zeros((2, len(lengths), size), np.int64)
+    _moments(symbols, spans, window, np.empty(lengths.max(initial=0), np.uint16), sums, squares)
+    windows = np.maximum(lengths - window + 1, 1)[:, None]
+    return np.hstack([sums, np.sqrt(squares * windows - sums * sums)]) / windows
+
+
 def window_statistics(
     symbols: NDArray[np.uint8], offsets: NDArray[np.int64], *, size: int, window: int = WINDOW
 ) -> NDArray[np.float64]:
@@ -52,8 +63,5 @@ def window_statistics(
     `size` is the number of different symbols, and `window` is at most 255. A document shorter
     than the window has no histograms, and a row of zeros.
     """
-    lengths = np.diff(offsets)
-    sums, squares = np.zeros((2, len(lengths), size), np.int64)
-    _moments(symbols, offsets, window, np.empty(lengths.max(initial=0), np.uint16), sums, squares)
-    windows = np.maximum(lengths - window + 1, 1)[:, None]
-    return np.hstack([sums, np.sqrt(squares * windows - sums * sums)]) / windows
+    spans = np.column_stack([offsets[:-1], offsets[1:]])
+    return span_statistics(symbols, spans, size=size, window=window)

@@ -7,7 +7,7 @@ once, so a token costs nine vector additions, or nothing if the tag book has it.
 import numpy as np
 from numpy.typing import NDArray
 
-from genrespark.kernels import LANES, best_lane, kernel, prefetch
+from genrespark.kernels import LANES, aligned, best_lane, kernel, prefetch
 from genrespark.text.batch import Tokens
 from genrespark.text.hashing import HashIndex, hash_words
 from genrespark.text.perceptron import TEMPLATES, Perceptron
@@ -110,7 +110,7 @@ class Decoder:
         history[..., size:] = -32_768  # lanes without a tag never win
         places = len(weights) + np.arange((size + 2) ** 2).reshape(size + 2, -1)
         self._history = (places * width).astype(np.int32)
-        self._weights = _aligned(np.concatenate([weights, history.reshape(-1, width)]))
+        self._weights = aligned(np.concatenate([weights, history.reshape(-1, width)]))
 
         rows = rows_of("i-1 tag+i word")
         paired, position = np.unique(second[rows], return_inverse=True)
@@ -183,12 +183,3 @@ def _integer_rows(perceptron: Perceptron) -> NDArray[np.int16]:
     rows = np.zeros((len(perceptron.features) + 1, width), np.int16)
     rows[feature + 1, perceptron.weight_tags] = np.rint(perceptron.weights * scale)
     return rows
-
-
-def _aligned(rows: NDArray[np.int16]) -> NDArray[np.int16]:
-    """A copy whose rows begin on cache lines."""
-    room = np.empty(rows.size + LANES, np.int16)
-    skip = -room.ctypes.data % 128 // 2
-    aligned = room[skip : skip + rows.size].reshape(rows.shape)
-    aligned[:] = rows
-    return aligned

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from genrespark.kernels import kernel, load_word, lowest_bit, prefetch, space_bits, store_word
-from genrespark.text.characters import decode_word
+from genrespark.text.characters import SPACE, decode_word, kind_of, next_point
 from genrespark.text.rules import is_address, sentence_state, token_end
 from genrespark.text.word_types import Storage, intern
 
@@ -172,3 +172,15 @@ def intern_all(
         if ids[token] < 0:
             return FULL
     return len(ids)
+
+
+@kernel
+def count_words(data: NDArray[np.uint8], start: int, end: int) -> int:
+    """What `scan` would give as `words`, without the tokens or their memory."""
+    words, after_space = 0, True
+    while start < end:
+        point, start = next_point(data, start, end)
+        space = kind_of(point) == SPACE
+        words += after_space and not space
+        after_space = space
+    return words

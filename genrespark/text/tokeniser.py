@@ -6,6 +6,7 @@ wrapping, joining or indenting lines never changes a result.
 
 import threading
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 import numpy as np
 import pyarrow as pa
@@ -81,6 +82,12 @@ def tokenise(texts: pa.Array | pa.ChunkedArray) -> Tokens:
     sentences[0] = 0
     found = scanner.split_sentences(ids, offsets, sentences)
     return Tokens(types, ids[:count].view(np.int32), offsets, sentences[: found + 1].copy(), words)
+
+
+def count_words(texts: pa.LargeStringArray) -> NDArray[np.int64]:
+    """`Tokens.words` for a few texts too large to tokenise."""
+    data, bounds = np.frombuffer(texts.buffers()[2], np.uint8), byte_bounds(texts)
+    return np.array([scanner.count_words(data, *span) for span in pairwise(bounds)], np.int64)
 
 
 def from_sentences(documents: Sequence[Sequence[Sequence[str]]] | pa.ListArray) -> Tokens:

@@ -1,0 +1,142 @@
+"""Lexical cues, counted in hashed slots.
+
+There are three kinds: a word as written; a word among the first 80, in lower case; and a pair of
+neighbours, in which a short word stands for itself and any other for its tag and shape.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from genrespark.kernels import inline, kernel
+from genrespark.text.batch import Tagged
+from genrespark.text.hashing import mix
+from genrespark.text.word_types import NUMBER, WordTypes
+
+SLOT_BITS = 18
+SLOTS = 1 << SLOT_BITS
+OPENING_TOKENS = 80
+SHORT_WORD = 4
+PASSAGES, PASSAGE_TOKENS = 8, 300
+"""A longer text is represented by this many evenly spaced passages, so a book reads like a page."""
+
+_WORD, _PAIR = range(2)
+_OPENING_SALT, _FIRST_FACTOR, _SECOND_FACTOR = 0x51ED270B, 0x9E3779B1, 0x85EBCA6B
+_MOST = 255
+
+
+class Cues(NamedTuple):
+    """Document `d` has `entries[offsets[d]:offsets[d + 1]]`, each `slot << 8 | count`."""
+
+    offsets: NDArray[np.int64]
+    entries: NDArray[np.uint32]
+
+
+def stands_for_itself(table: NDArray) -> NDArray[np.bool_]:
+    """Which rows of a `WordTypes.table` enter pairs as words. Short words are mostly grammar."""
+    return (table["length"] <= SHORT_WORD) & (table["shape"] != NUMBER)
+
+
+def _keys(types: WordTypes, first: int) -> NDArray[np.uint32]:
+    """Per word: its slot, and its key in pairs. A key below 8 is a shape that awaits a tag."""
+    table = types.table[first:]
+    pair = np.where(stands_for_itself(table), table["lower"] >> 32 | 1 << 31, table["shape"])
+    return np.column_stack([table["form"] >> (64 - SLOT_BITS), pair]).astype(np.uint32)
+
+
+@inline
+def pair_key(key: int, tag: int) -> int:
+    return np.int64(key) + (np.int64(tag) << 3 if key < 8 else 0)
+
+
+@inline
+def pair_slot(first: int, second: int) -> np.uint32:
+    mixed = (first * _FIRST_FACTOR + second & 0xFFFFFFFF) * _SECOND_FACTOR
+    return np.uint32(mixed >> (32 - SLOT_BITS) & SLOTS - 1)
+
+
+@inline
+def opening_slot(lower: np.uint64) -> np.uint32:
+    return np.uint32(mix(lower, _OPENING_SALT) >> np.uint64(64 - SLOT_BITS))
+
+
+@kernel
+def _list_slots(
+    ids: NDArray[np.uint32],
+    tags: NDArray[np.uint8],
+    keys: NDArray[np.uint32],
+    table: NDArray,
+    slots: NDArray[np.uint32],
+) -> int:
+    """Write one document's cues: word and pair for each token read, then the opening words."""
+    count = 0
+    passages = PASSAGES if len(ids) > PASSAGES * PASSAGE_TOKENS else 1
+    size = PASSAGE_TOKENS if passages > 1 else len(ids)
+    for passage in range(passages):
+        start = passage * (len(ids) - size) // (PASSAGES - 1)
+        words, their_tags, out, before = ids[start:], tags[start:], slots[count:], 7
+        for at in range(size):
+            key = pair_key(keys[words[at], _PAIR], their_tags[at])
+            out[2 * at], out[2 * at + 1] = keys[words[at], _WORD], pair_slot(before, key)
+            before = key
+        count += 2 * size
+    for at in range(min(len(ids), OPENING_TOKENS)):
+        slots[count] = opening_slot(table[ids[at]]["lower"])
+        count += 1
+    return count
+
+
+@kernel
+def _count(
+    ids: NDArray[np.uint32],
+    tags: NDArray[np.uint8],
+    spans: NDArray[np.int64],
+    keys: NDArray[np.uint32],
+    table: NDArray,
+    slots: NDArray[np.uint32],
+    counts: NDArray[np.uint8],
+    cues: Cues,
+) -> None:
+    for document in range(len(spans)):
+        start, stop = spans[document]
+        listed = _list_slots(ids[start:stop], tags[start:stop], keys, table, slots)
+        entries, distinct = cues.entries[cues.offsets[document] :], np.uint64(0)
+        for at in range(listed):
+            seen = counts[slots[at]]
+            entries[distinct] = slots[at]
+            distinct += np.uint64(seen == 0)
+            counts[slots[at]] = seen + (seen < _MOST)
+        for at in range(np.int64(distinct)):
+            slot = entries[at]
+            entries[at], counts[slot] = slot << 8 | counts[slot], 0
+        cues.offsets[document + 1] = cues.offsets[document] + np.int64(distinct)
+
+
+def _room(tokens: NDArray[np.int64]) -> int:
+    most = 2 * np.minimum(tokens, PASSAGES * PASSAGE_TOKENS) + np.minimum(tokens, OPENING_TOKENS)
+    return int(most.sum())
+
+
+def count_cues(batch: Tagged, spans: NDArray[np.int64]) -> Cues:
+    """The cues of each stretch of tokens."""
+    lengths = spans[:, 1] - spans[:, 0]
+    cues = Cues(np.zeros(len(spans) + 1, np.int64), np.empty(_room(lengths), np.uint32))
+    slots = np.empty(_room(lengths.max(initial=0, keepdims=True)), np.uint32)
+    words = batch.types.column(_keys), batch.types.table
+    _count(batch.ids.view(np.uint32), batch.tags, spans, *words, slots, np.zeros(SLOTS, "u1"), cues)
+    return Cues(cues.offsets, cues.entries[: cues.offsets[-1]])
+
+
+def name_cues(batch: Tagged, start: int, stop: int) -> dict[int, tuple[str, int]]:
+    """For explanations: each slot of one stretch as ("word" | "pair" | "opening", its last token)."""
+    ids, slots = batch.ids.view(np.uint32)[start:stop], np.empty(_room(np.r_[stop - start]), "u4")
+    words = batch.types.column(_keys), batch.types.table
+    _list_slots(ids, batch.tags[start:stop], *words, slots)
+    read = np.arange(stop - start)
+    if len(read) > PASSAGES * PASSAGE_TOKENS:
+        firsts = np.arange(PASSAGES) * (len(read) - PASSAGE_TOKENS) // (PASSAGES - 1)
+        read = (firsts[:, None] + np.arange(PASSAGE_TOKENS)).ravel()
+    names = [(kind, start + at) for at in read.tolist() for kind in ("word", "pair")]
+    names += [("opening", start + at) for at in range(min(stop - start, OPENING_TOKENS))]
+    return dict(zip(slots.tolist()[::-1], names[::-1], strict=True))
