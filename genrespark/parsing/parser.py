@@ -4,33 +4,15 @@ import os
 import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
 from genrespark.errors import GenresparkError
 from genrespark.parsing.scores import arcs
+from genrespark.parsing.settings import ParserSettings
 from genrespark.text.conllu import Sentence
-
-
-@dataclass(frozen=True)
-class ParserSettings:
-    """A small network, since a study trains hundreds of them."""
-
-    iterations: int = 3
-    hidden_units: int = 64
-
-    @property
-    def options(self) -> str:
-        # The swap system can build non-projective trees.
-        return (
-            "transition_system=swap;transition_oracle=static_lazy;structured_interval=0;"
-            "embedding_form=24;embedding_xpostag=16;embedding_deprel=8;"
-            "embedding_upostag=0;embedding_feats=0;"
-            "learning_rate=0.03;learning_rate_final=0.005;l2=1.5;"
-            f"iterations={self.iterations};hidden_layer={self.hidden_units}"
-        )
 
 
 def udpipe() -> ModuleType:

@@ -4,7 +4,7 @@ import itertools
 import math
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from genrespark.parsing.diagnostics import diagnose, finite_verbs, is_projective
@@ -73,7 +73,6 @@ def trees(draw):
     return dict(sorted(heads.items()))
 
 
-@settings(derandomize=True, deadline=None)
 @given(trees())
 def test_a_tree_is_projective_when_each_word_governs_an_unbroken_stretch(heads):
     def governs(head, word):

@@ -1,5 +1,5 @@
 import numpy as np
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from genrespark.parsing.splits import OVERSHOOT, mean_distance, split_genre
@@ -25,7 +25,6 @@ def test_a_large_genre_gives_a_tenth():
     assert len(split.test) == len(split.distant) == 10
 
 
-@settings(derandomize=True, deadline=None)
 @given(st.lists(st.integers(1, 900), min_size=3, max_size=30), st.integers(1, 2000))
 def test_sets_are_disjoint_documents_of_the_genre_and_near_their_size(lengths, test_words):
     words, members = np.array(lengths), np.arange(1, len(lengths))

@@ -18,7 +18,7 @@ def test_equal_systems_do_not_differ():
     assert randomisation_test([3, 4, 5], [3, 4, 5]) == 1
 
 
-@settings(derandomize=True, max_examples=30, deadline=None)
+@settings(max_examples=30)
 @given(st.lists(st.tuples(st.integers(0, 9), st.integers(0, 45)), min_size=2, max_size=9))
 def test_small_tests_equal_scipys_exact_permutation_test(pairs):
     first, five_runs = np.array(pairs).T

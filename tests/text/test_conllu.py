@@ -99,7 +99,7 @@ def test_a_malformed_treebank_gets_its_file_and_line(old, new, message):
         read(tabbed(TREEBANK).replace(old, new))
 
 
-@settings(derandomize=True, max_examples=300, deadline=None)
+@settings(max_examples=300)
 @given(st.integers(0, len(TREEBANK)), st.integers(0, 5), st.binary(max_size=3))
 def test_any_damage_is_read_or_refused_with_a_line(start, length, junk):
     data = tabbed(TREEBANK)
