@@ -84,6 +84,16 @@ class Batch:
                 yield [rows[i] for i in own.tolist()] if isinstance(rows, list) else rows.take(own)
             start += len(rows)
 
+    def subset(self, indices: Indices) -> "Batch":
+        """A batch of the documents at ascending `indices`."""
+        paths, counts = zip(*self.spans, strict=True)
+        counts = np.diff(np.searchsorted(indices, np.cumsum([0, *counts]))).tolist()
+        batch = Batch([], self.columns)
+        batch.spans = [span for span in zip(paths, counts, strict=True) if span[1]]
+        batch.positions, batch.segments = self.positions[indices], list(self.take(indices))
+        batch.size = self.size * len(indices) // len(self)
+        return batch
+
     def types(self, most_records: int | None = None) -> Iterator[tuple[str, pa.DataType]]:
         """The name and type of each column, once for each segment that has it."""
         for rows in self.segments:

@@ -66,6 +66,9 @@ class OutputFolder:
     def has_result(self) -> bool:
         return files.exists(f"{self.path}/{RUN_FILE}")
 
+    def empty_staging(self) -> None:
+        _delete_tree(self.staging)
+
     def discard_draft(self) -> None:
         _delete_tree(self.draft)
 
@@ -117,13 +120,13 @@ def claim(out: files.Path, inputs: Iterable[files.Path]) -> Iterator[OutputFolde
         with writing_to(folder.path):
             stack.enter_context(_lock(folder, is_new))
             folder.finish_change()
-            _delete_tree(folder.staging)
+            folder.empty_staging()
         try:
             yield folder
         finally:
             with contextlib.suppress(OSError):
                 if not files.entry(f"{folder.state}/journal.json"):
-                    _delete_tree(folder.staging)
+                    folder.empty_staging()
 
 
 def _check(folder: OutputFolder, inputs: Iterable[str]) -> bool:

@@ -4,13 +4,14 @@ import itertools
 import zlib
 from collections import deque
 from collections.abc import Iterable, Iterator
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 from isal import isal_zlib
 
 from genrespark.corpus import files
-from genrespark.corpus.batches import Batch, column_of
+from genrespark.corpus.batches import Batch
 from genrespark.corpus.formats import conllu, delimited, jsonl, parquet, txt, wet
 from genrespark.corpus.listing import InputFile
 from genrespark.corpus.pieces import Piece
@@ -35,7 +36,7 @@ READERS = {
     "conllu": conllu.read,
 }
 _HELD_BYTES = 96 << 20
-_FAULTS: tuple[type[Exception], ...] = (
+_FAULTS: Any = (
     Unreadable,
     OSError,
     EOFError,
@@ -136,7 +137,7 @@ def _bounded(chunk: Chunk, columns: Columns) -> Iterator[Chunk]:
         return
     import pyarrow.compute as pc
 
-    texts = column_of(rows, columns.text)
+    texts = rows.column(columns.text)
     lengths = pc.binary_length(texts.cast(pa.large_binary()))
     ends = np.cumsum(lengths.fill_null(0).to_numpy())
     cuts = [0, *(np.flatnonzero(np.diff(ends // BATCH_BYTES)) + 1).tolist(), len(rows)]

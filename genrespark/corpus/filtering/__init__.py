@@ -1,0 +1,1 @@
+"""Everything that `filter` does except handing out tasks, which is in spark/filter_job.py."""
