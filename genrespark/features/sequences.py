@@ -1,7 +1,7 @@
 """Documents as sequences of numbers, and the vocabularies that number their words."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,7 +23,7 @@ class Sequences(NamedTuple):
         shifts = np.repeat(self.offsets[documents] - offsets[:-1], lengths)
         return Sequences(self.symbols[np.arange(offsets[-1]) + shifts], offsets)
 
-    def means(self, values: NDArray[np.floating]) -> NDArray[np.float64]:
+    def means(self, values: NDArray[Any]) -> NDArray[np.float64]:
         """The mean per document of one value per symbol; NaN for an empty document."""
         means = np.empty(len(self.offsets) - 1)
         _means(values, self.offsets, means)
@@ -31,9 +31,7 @@ class Sequences(NamedTuple):
 
 
 @kernel
-def _means(
-    values: NDArray[np.floating], offsets: NDArray[np.int64], out: NDArray[np.float64]
-) -> None:
+def _means(values: NDArray[Any], offsets: NDArray[np.int64], out: NDArray[np.float64]) -> None:
     for document in range(len(out)):
         total = 0.0
         for at in range(offsets[document], offsets[document + 1]):
@@ -58,14 +56,18 @@ class Vocabulary:
 
     @classmethod
     def of(cls, sample: Tokens, *, min_count: int = 1) -> "Vocabulary":
-        hashes, counts = np.unique(sample.types.table["lower"][sample.ids], return_counts=True)
+        return cls.of_hashes(sample.types.table["lower"][sample.ids], min_count)
+
+    @classmethod
+    def of_hashes(cls, tokens: NDArray[np.uint64], min_count: int) -> "Vocabulary":
+        hashes, counts = np.unique(tokens, return_counts=True)
         return cls(hashes[counts >= min_count])
 
     def __len__(self) -> int:
         return len(self.hashes)
 
     def encode(self, tokens: Tokens) -> Sequences:
-        return Sequences(tokens.types.column(self._numbers)[tokens.ids], tokens.offsets)
+        return Sequences(tokens.types.column(self._numbers).take(tokens.ids), tokens.offsets)
 
     def _numbers(self, types: WordTypes, first: int) -> NDArray[np.int32]:
         wanted = types.table["lower"][first:]

@@ -1,0 +1,54 @@
+"""What a user asks of `select`."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+from genrespark.corpus.files import Path
+from genrespark.corpus.filtering.keep import parse_keep
+from genrespark.corpus.records import Columns
+from genrespark.errors import GenresparkError
+
+
+@dataclass(frozen=True, kw_only=True)
+class Request:
+    """The options of `genrespark select`, with `source` for --from and `budget` for its amount."""
+
+    pool: Sequence[Path]
+    budget: int
+    token_column: str | None = None
+    """Holds what the budget counts. None is words."""
+    target: Sequence[Path] = ()
+    method: str = "match"
+    per_genre: bool = False
+    mix: Mapping[str, float] | None = None
+    source: Path | None = None
+    model: Path | None = None
+    tagger: Path | None = None
+    seed: int = 0
+    text_column: str = "text"
+    id_column: str = "id"
+    genre_column: str = "genre"
+    target_text_column: str | None = None
+    overwrite: bool = False
+
+    @property
+    def columns(self) -> Columns:
+        others = (self.token_column,) if self.token_column else ()
+        return Columns(self.text_column, self.id_column, others)
+
+    @property
+    def unit(self) -> str:
+        return "tokens" if self.token_column else "words"
+
+
+def mix_budgets(mix: Mapping[str, float], budget: int, genres: Sequence[str]) -> dict[str, int]:
+    """Each genre's part of the budget, rounded down, under the model's spelling of its name."""
+    shares = {name: Fraction(str(share)) for name, share in mix.items()}
+    budgets: dict[str, int] = {}
+    for name, share in shares.items():
+        genre, *others = parse_keep({name: 1}, genres)
+        if others or genre in budgets:
+            raise GenresparkError(f"--mix names {genre} twice, or as `all`. Name each genre once.")
+        budgets[genre] = int(budget * share / sum(shares.values()))
+    return budgets

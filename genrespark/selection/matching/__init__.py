@@ -1,0 +1,1 @@
+"""The parts of the `match` method: what a target wants, what documents offer, the greedy order."""
