@@ -45,10 +45,16 @@ def conclude(outcome: Outcome, inputs: Sequence[str], out: str) -> None:
                 "There are no subsets without --keep. To write them from these posteriors:\n"
                 f"  {again} NEW_OUT --from {shlex.quote(out)} --keep GENRE,GENRE:0.8"
             )
-        if result.with_extras:
+        if outcome.with_extras:
             click.echo(
-                f"{_count(result.with_extras, 'kept document')} had fields that fit no column. "
+                f"{_count(outcome.with_extras, 'kept document')} had fields that fit no column. "
                 f"They are in {result.settings.layout.extra_column}, as JSON.",
+                err=True,
+            )
+        if outcome.replaced_ids:
+            click.echo(
+                f"{out} has integer ids, and {_count(outcome.replaced_ids, 'document')} had "
+                "another kind. Each has a number made from its file and position instead.",
                 err=True,
             )
     _print_troubles(outcome, out)

@@ -2,6 +2,7 @@
 
 import functools
 import itertools
+import math
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -94,14 +95,18 @@ class Batch:
         batch.size = self.size * len(indices) // len(self)
         return batch
 
-    def types(self, most_records: int | None = None) -> Iterator[tuple[str, pa.DataType]]:
-        """The name and type of each column, once for each segment that has it."""
+    def types(self, most_records: float = math.inf) -> Iterator[tuple[str, pa.DataType]]:
+        """The name and type of each column, once for each segment that has it.
+
+        Beyond `most_records`, a Python record is looked at only if it has a new field.
+        """
         for rows in self.segments:
             if isinstance(rows, list):
                 seen: dict[str, dict[pa.DataType, None]] = {}
-                for record in rows[:most_records]:
-                    for name, value in record.items():
-                        seen.setdefault(name, {})[type_of(value)] = None
+                for number, record in enumerate(rows):
+                    if number < most_records or not record.keys() <= seen.keys():
+                        for name, value in record.items():
+                            seen.setdefault(name, {})[type_of(value)] = None
                 yield from ((name, common_type(kinds)) for name, kinds in seen.items())
             else:
                 yield from ((f.name, storable(f.type, null=pa.null())) for f in rows.schema)

@@ -186,7 +186,8 @@ def files_below(folder: str) -> list[str]:
 
 
 def _delete_tree(folder: str) -> None:
-    for name in files_below(folder):
+    # run.json goes first, so that what a kill leaves is not taken for a result.
+    for name in sorted(files_below(folder), key=lambda name: name != RUN_FILE):
         files.delete(f"{folder}/{name}")
     files.delete_empty_folders(folder)
 

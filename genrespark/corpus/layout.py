@@ -74,9 +74,7 @@ class Layout(msgspec.Struct, frozen=True, dict=True):
         """Each document's id. In a column of integers, a missing one is a hash of file#position."""
         if self.id_type == pa.string():
             return batch.ids
-        ids = pa.concat_arrays(
-            [fit(column_of(rows, batch.columns.id), self.id_type)[0] for rows in batch.take()]
-        )
+        ids = self._integer_ids(batch)
         if not ids.null_count:
             return ids
         numbers = ids.fill_null(0).to_numpy().copy()
@@ -86,6 +84,16 @@ class Layout(msgspec.Struct, frozen=True, dict=True):
             # With the top bit set it is negative, or huge if unsigned, and so unlike a real id.
             numbers.view(np.uint64)[row] = int.from_bytes(digest) | 1 << 63
         return pa.array(numbers)
+
+    def replaced_ids(self, batch: Batch) -> int:
+        """How many documents have an id that a column of integers cannot hold."""
+        if self.id_type == pa.string() or not (unfit := self._integer_ids(batch).null_count):
+            return 0
+        return unfit - batch.strings(batch.columns.id).null_count
+
+    def _integer_ids(self, batch: Batch) -> pa.Array:
+        columns = (column_of(rows, batch.columns.id) for rows in batch.take())
+        return pa.concat_arrays([fit(column, self.id_type)[0] for column in columns])
 
     def table(self, batch: Batch, indices: Indices | None = None, **ours: Any) -> pa.Table:
         """The rows at ascending `indices` (all by default), with a value of each of ours a row."""
@@ -117,5 +125,7 @@ class Layout(msgspec.Struct, frozen=True, dict=True):
             if not record.keys() <= columns.keys():
                 late = {k: v for k, v in record.items() if k not in columns and v is not None}
                 extras.setdefault(row, {}).update(late)
-        spelled = [to_json(extras[row]) if extras.get(row) else None for row in range(len(rows))]
+        spelled: list[str | None] = [None] * len(rows)
+        for row, fields in extras.items():
+            spelled[row] = to_json(fields) if fields else None
         return {**columns, self.extra_column: pa.array(spelled, pa.string())}

@@ -185,6 +185,8 @@ def _folders_below(root: str, path: str) -> list[str]:
 
 
 def _partition_values(root: str, path: str) -> dict[str, str | int | None]:
+    while "=" in root.rpartition("/")[2]:  # one partition may be named by itself
+        root = root.rpartition("/")[0]
     pairs = (name.split("=", 1) for name in _folders_below(root, path) if "=" in name[1:])
     return {unquote(key): None if value == _HIVE_NULL else unquote(value) for key, value in pairs}
 

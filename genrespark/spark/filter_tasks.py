@@ -48,17 +48,17 @@ def _in_python(
     model = spark.sparkContext.broadcast(files.read_bytes(ledger.model_path) if is_needed else b"")
 
     def run(item: tuple[Task, list[str] | None]) -> None:
-        task, stored = item
-
-        def make_scorer() -> Scorer:
-            if stored is not None:
-                return StoredScores(read_outputs(stored))
-            return model_scorer(ledger.settings.choices.fingerprint, model)
-
-        meter.add(task.piece.weight, *run_task(task, ledger, make_scorer))
+        meter.add(item[0].piece.weight, *do_task(*item, ledger, model))
 
     map_items(spark, work, run)
     model.unpersist()
+
+
+def do_task(task: Task, stored: list[str] | None, ledger: Ledger, model: Any) -> tuple[int, int]:
+    """Do a task with the posteriors in the files `stored`, or else with the broadcast model."""
+    if stored is not None:
+        return run_task(task, ledger, lambda: StoredScores(read_outputs(stored)))
+    return run_task(task, ledger, lambda: model_scorer(ledger.settings.choices.fingerprint, model))
 
 
 def model_scorer(fingerprint: str, broadcast: Any) -> Scorer:

@@ -64,6 +64,7 @@ class Receipt(msgspec.Struct):
     summary: Summary = msgspec.field(default_factory=Summary)
     scale: float = 1.0
     with_extras: int = 0  # kept documents with something in the extra column
+    replaced_ids: int = 0
     format_version: int = FORMAT_VERSION
 
 

@@ -44,7 +44,7 @@ def open_output(folder: OutputFolder, request: Request) -> Opened:
         return Opened(old, listing, source, None)
     if old or folder.has_result:
         draft = OutputFolder(folder.draft)
-        stopped = Ledger.open(draft)
+        stopped = Ledger.open(draft) if draft.has_result else None
         if stopped and _can_resume(stopped, choices, listing):
             return Opened(stopped, listing, source, None)
         folder.discard_draft()

@@ -119,7 +119,7 @@ class Source:
         }
 
     def pieces(self, inputs: Sequence[InputFile]) -> list[Piece]:
-        """The source's own pieces, cut down to these files, largest first."""
+        """The source's own pieces, cut down to these files."""
         same = {f.path: f for f in inputs if f.is_unchanged(self.files.get(f.path))}
         pieces = []
         for receipt in self.ledger.receipts.values():
@@ -129,7 +129,7 @@ class Source:
                 if read.part.file.path in same and self._receipts.get(_span(read.part)) is receipt
             ]
             pieces += [Piece(tuple(parts))] if parts else []
-        return sorted(pieces, key=lambda piece: -piece.weight)
+        return pieces
 
     def posteriors_for(self, piece: Piece) -> list[str] | None:
         """The files that hold a piece's posteriors, if the source has them."""

@@ -96,8 +96,7 @@ def _without(ledger: Ledger, receipt: Receipt, paths: set[str]) -> Receipt:
         for index, dataset in enumerate(settings.subsets.values()):
             mask = staying[chosen == index]
             for table in tables(dataset):
-                kept, mask = table.filter(mask[: len(table)]), mask[len(table) :]
-                rest.with_extras += len(kept) - kept[settings.layout.extra_column].null_count
-                writer.write(dataset, kept)
+                writer.write(dataset, table.filter(mask[: len(table)]))
+                mask = mask[len(table) :]
         rest.outputs = writer.publish()
     return rest

@@ -46,7 +46,6 @@ class Result:
     files_read: int
     damaged: list[DamagedFile]  # and not repaired since
     errors_by_file: dict[str, int]
-    with_extras: int
     notes: Notes
     examples: Examples
     model_path: str
@@ -110,7 +109,6 @@ def result_of(ledger: Ledger) -> Result:
         files_read=len(ledger.files_with_rows()),
         damaged=[read.damage for read in ledger.files_without_rows().values() if read.damage],
         errors_by_file=dict(+errors),
-        with_extras=sum(receipt.with_extras for receipt in ledger.receipts.values()),
         notes=load(ledger.path_of("notes"), Notes, Notes()),
         examples=ledger.examples(),
         model_path=ledger.model_path,

@@ -27,6 +27,8 @@ class Outcome:
     changed: list[str]  # first seen changed by this run
     old_damage: list[DamagedFile]
     outputs_gone: int
+    with_extras: int  # documents kept by this run with fields in the extra column
+    replaced_ids: int  # of this run, because they were not integers as the first run's were
 
     @property
     def has_new_trouble(self) -> bool:
@@ -73,7 +75,7 @@ class FilterRun:
         return bool(self.resumed) or self.reused < len(self.new_files)
 
     def start(self, cores: int) -> list[Task]:
-        """Store the plan, and return every task that has no receipt."""
+        """Store the plan, and return every task that has no receipt, largest first."""
         ledger, tasks = self.ledger, [refreshed(task) for task in self.ledger.pending]
         if self._opened.new_model is not None:
             ledger.create(self._opened.new_model)
@@ -87,7 +89,7 @@ class FilterRun:
             self._store(plan)
             tasks += plan.tasks
         describe(ledger)
-        return tasks
+        return sorted(tasks, key=lambda task: -task.piece.weight)
 
     def _store(self, plan: Plan) -> None:
         ledger = self.ledger
@@ -127,6 +129,8 @@ class FilterRun:
             ],
             old_damage=[damage for damage in self._sorted.damaged if damage.file not in tried],
             outputs_gone=gone,
+            with_extras=sum(receipt.with_extras for receipt in receipts),
+            replaced_ids=sum(receipt.replaced_ids for receipt in receipts),
         )
 
     def _notes(self) -> Notes:

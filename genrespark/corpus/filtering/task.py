@@ -108,6 +108,7 @@ class _Attempt:
                 self.writer.write(dataset, kept)
         self.receipt.summary.add(summarise(scores, choices.genres, choices.keep))
         self.collector.add(batch, scores)
+        self.receipt.replaced_ids += layout.replaced_ids(batch)
         self.size += batch.size
         for path, count in batch.spans:
             self.reads[path].documents += count

@@ -44,29 +44,36 @@ def read(part: Part, columns: Columns) -> Items:
     csv.field_size_limit(_LONGEST_FIELD)
     with open_bytes(part) as stream:
         lines = _Lines(io.TextIOWrapper(stream, "utf-8", "surrogateescape", newline=""))
-        delimiter, header = _header(lines, columns, _DELIMITERS[part.file.format])
-        if header:
-            yield from in_chunks(_records(lines, delimiter, header, part, columns))
+        if found := _header(lines, columns, _DELIMITERS[part.file.format]):
+            yield from in_chunks(_records(lines, *found, part, columns))
 
 
-def _header(lines: _Lines, columns: Columns, delimiters: str) -> tuple[str, list[str]]:
-    """The delimiter and names of the first line that has the text column, below any title."""
-    first: tuple[str, list[str]] | None = None
-    seen: list[str] = []
+def _header(lines: _Lines, columns: Columns, delimiters: str) -> tuple[str, list[str]] | None:
+    """The delimiter and names of the line with the text column, below any narrower title."""
+    above: list[str] = []
     filled = (line for line in lines if line.strip(delimiters + ' "\r\n'))
-    for line in itertools.islice(filled, _TITLE_LINES):
-        printable = line.encode(errors="surrogateescape").decode(errors="backslashreplace")
-        readings = [(d, next(csv.reader([printable], delimiter=d))) for d in delimiters]
-        readings.sort(key=lambda reading: -len(reading[1]))
-        for delimiter, names in readings:
-            if columns.text is None or columns.text in (*names, *columns.renames(names).values()):
+    for written in itertools.islice(filled, _TITLE_LINES):
+        line = written.encode(errors="surrogateescape").decode(errors="backslashreplace")
+        for delimiter in sorted(delimiters, key=lambda d: -len(_fields(line, d))):
+            names = _fields(line, delimiter)
+            titles = (_fields(title, delimiter) for title in above if title[0] != "#")
+            has_text = columns.text in (None, *names, *columns.renames(names).values())
+            if has_text and all(sum(map(bool, title)) < len(names) for title in titles):
                 return delimiter, names
-        first = first or readings[0]
-        seen.append(line)
-        if sum(map(bool, readings[0][1])) > 1 and not line.startswith("#") and len(seen) > 2:
-            break
-    lines.returned.extend(seen[1:])
-    return first or (delimiters[0], [])
+        above.append(line)
+    if not above:
+        return None
+    delimiter = max(delimiters, key=lambda d: len(_fields(above[0], d)))
+    names, *examples = (_fields(line, delimiter) for line in above)
+    example = itertools.zip_longest(names, examples[0][: len(names)] if examples else ())
+    raise no_text(columns.text or "text", dict(example))
+
+
+def _fields(line: str, delimiter: str) -> list[str]:
+    fields = next(csv.reader([line], delimiter=delimiter))
+    while fields and not fields[-1].strip():
+        fields.pop()
+    return fields
 
 
 def _records(
@@ -75,16 +82,17 @@ def _records(
     renames, width = columns.renames(header), len(header)
     names = distinct_names(renames.get(name, name.strip()) for name in header)
     unnamed = [name for name, written in zip(names, header, strict=True) if not written.strip()]
-    if columns.text is not None and columns.text not in names:
-        example = next(csv.reader(lines, delimiter=delimiter), [])
-        raise no_text(columns.text, dict.fromkeys(names) | dict(zip(names, example, strict=False)))
-    for position, (row, raw) in enumerate(_rows(lines, delimiter, width)):
+    is_spaced = width > 1 and all(name.startswith(" ") for name in header[1:])
+    reader = csv.reader(lines, delimiter=delimiter, strict=True, skipinitialspace=is_spaced)
+    for position, (row, raw) in enumerate(_rows(reader, lines, delimiter, width)):
         try:
             size = len(raw.encode())
         except UnicodeEncodeError:
             row = "not UTF-8; save the file as UTF-8"
-        if isinstance(row, list) and not any(map(str.strip, row)):
-            continue
+        if isinstance(row, list) and (
+            not any(map(str.strip, row)) or (row == header and width > 1)
+        ):
+            continue  # empty, or the header again where files were joined
         if isinstance(row, list) and (len(row) < width or any(row[width:])):
             row = f"{len(row)} fields where the header has {width}"
         if isinstance(row, str):
@@ -99,9 +107,10 @@ def _records(
         yield position, record, size
 
 
-def _rows(lines: _Lines, delimiter: str, width: int) -> Iterator[tuple[list[str] | str, str]]:
+def _rows(
+    reader: Iterator[list[str]], lines: _Lines, delimiter: str, width: int
+) -> Iterator[tuple[list[str] | str, str]]:
     """Each record's fields, or what is wrong with it, and its text as written."""
-    reader = csv.reader(lines, delimiter=delimiter, strict=True)
     while True:
         taken = lines.taken = []
         try:

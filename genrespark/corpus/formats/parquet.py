@@ -62,6 +62,7 @@ def _open(file: InputFile) -> Iterator[pq.ParquetFile]:
             pa.BufferReader(stream.read_buffer()) if small else stream,
             buffer_size=0 if small else (1 << 16 if files.is_local(file.path) else 8 << 20),
             pre_buffer=False,
+            coerce_int96_timestamp_unit="us",  # nanoseconds overflow outside 1677-2262
             page_checksum_verification=True,
         )
 

@@ -12,6 +12,7 @@ from genrespark.corpus import files
 from genrespark.corpus.records import Part, Unreadable
 
 _BUFFER_BYTES = 1 << 20
+_REQUEST_BYTES = 16 << 20
 _WRONG_STARTS = {
     (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE): "is UTF-16. Save it as UTF-8.",
     (b"\x1f\x8b",): "is compressed with gzip. Add .gz to its name.",
@@ -26,6 +27,8 @@ def open_bytes(part: Part) -> Iterator[io.BufferedReader]:
     file = part.file
     with files.open_input(file.path) as source:
         source.seek(part.start)
+        if not files.is_local(file.path):
+            source = io.BufferedReader(source, _REQUEST_BYTES)
         if file.compression == "gzip":
             source = igzip.IGzipFile(fileobj=source, mode="rb")  # over twice as fast as zlib
         elif file.compression:
