@@ -26,23 +26,38 @@ def pack(kind: str, version: int, contents: Contents) -> bytes:
     return buffer.getvalue()
 
 
-def unpack(kind: str, version: int, data: bytes, name: str) -> Contents:
-    """Open an archive of this kind, up to this version. `name` is for messages."""
+def _read(data: bytes) -> tuple[str | None, int, Contents]:
     try:
         with np.lib.npyio.NpzFile(io.BytesIO(data), allow_pickle=False) as archive:
             arrays = dict(archive)
         header = json.loads(arrays.pop("header").tobytes())
-        found, found_version = header.pop("format"), header.pop("version")
-    except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError) as error:
-        raise GenresparkError(f"{name} is not a genrespark {kind}, or is damaged.") from error
-    if found != f"genrespark {kind}":
+        return (
+            header.pop("format").removeprefix("genrespark "),
+            header.pop("version"),
+            (header, arrays),
+        )
+    except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, NotImplementedError):
+        return None, 0, ({}, {})
+
+
+def kind_of(data: bytes) -> str | None:
+    """What `pack` was told these bytes are; None if it did not write them."""
+    return _read(data)[0]
+
+
+def unpack(kind: str, version: int, data: bytes, name: str) -> Contents:
+    """Open an archive of this kind, up to this version. `name` is for messages."""
+    found, found_version, contents = _read(data)
+    if found is None:
+        raise GenresparkError(f"{name} is not a genrespark {kind}, or is damaged.")
+    if found != kind:
         raise GenresparkError(f"{name} is a {found}, where a {kind} is needed.")
     if found_version > version:
         raise GenresparkError(
             f"{name} has format version {found_version}, and this genrespark reads up to "
             f"{version}. Upgrade genrespark."
         )
-    return header, arrays
+    return contents
 
 
 def digest(contents: Contents) -> str:

@@ -20,10 +20,10 @@ from genrespark.model.ridge import CrossFit, cross_fit
 PRESETS = ("default", "paper")
 FOLDS = 5
 COMPONENTS = (2, 4, 8, 16, 32)
-SHRINKAGES = (0.3, 0.7, 0.9, 0.97)
+SHRINKAGES = (0.2, 0.5, 0.75, 0.9, 0.97)
 
 _EXCERPT_WEIGHT = 0.05
-_COLLAPSED = 0.4
+_COLLAPSED = 0.25
 """A length is too short if it keeps less than this share of the model's lead over guessing."""
 
 
@@ -70,9 +70,9 @@ def _fit_default(examples: Examples, genres: tuple[str, ...], window: int, seed:
     projection = Projection.fit(features.statistics).leading(max(COMPONENTS))
     views = [features, *examples.excerpts]
     points = [_held_out_points(view, projection, cue_fit, folds) for view in views]
-    search = _Search(points[0], len(projection.components), labels, folds)
+    judges = _judges(labels, folds)
+    search = _Search(points[0], len(projection.components), judges, folds)
 
-    judges = _judges(labels)
     sizes = [size for size in COMPONENTS if size <= len(projection.components)] or [1]
     size, shrinkage = min(
         product(sizes, SHRINKAGES),
@@ -97,14 +97,15 @@ def _fit_default(examples: Examples, genres: tuple[str, ...], window: int, seed:
     )
 
 
-def _judges(labels: Labels) -> NDArray[np.float64]:
-    """The memberships that settings, temperatures and priors answer to.
+def _judges(labels: Labels, folds: NDArray[np.int64]) -> NDArray[np.float64]:
+    """The memberships that everything after the cue scores is fitted to.
 
     Agreeing with the model that made soft labels is not being right, so hard labels alone decide
-    where every genre has some.
+    where every genre has enough.
     """
     hard = labels.memberships * (labels.shares.max(axis=1) == 1)[:, None]
-    return hard if np.count_nonzero(hard, axis=0).min() >= FOLDS else labels.memberships
+    enough = all(np.count_nonzero(hard[folds != fold], axis=0).min() >= 10 for fold in range(FOLDS))
+    return hard if enough else labels.memberships
 
 
 def _held_out_points(
@@ -120,12 +121,16 @@ class _Search:
     """Gaussians for any number of components and shrinkage, from moments taken once per fold."""
 
     def __init__(
-        self, points: NDArray[np.float64], components: int, labels: Labels, folds: NDArray[np.int64]
+        self,
+        points: NDArray[np.float64],
+        components: int,
+        judges: NDArray[np.float64],
+        folds: NDArray[np.int64],
     ) -> None:
         self.folds, self.components, self.width = folds, components, points.shape[1]
         self.moments = {}
         for fold in (None, *np.unique(folds).tolist()):
-            memberships = labels.memberships * (folds != fold)[:, None]
+            memberships = judges * (folds != fold)[:, None]
             self.moments[fold] = *moments(points, memberships), memberships.sum(axis=0)
 
     def _columns(self, size: int) -> NDArray[np.int64]:

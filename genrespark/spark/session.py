@@ -33,6 +33,8 @@ def _local_settings(engine: str) -> dict[str, str]:
         "spark.driver.memory": "4g",
         "spark.ui.enabled": "false",
         "spark.ui.showConsoleProgress": "false",
+        # Spark bounds a UDF's batches in rows, and documents can be long.
+        "spark.sql.execution.arrow.maxRecordsPerBatch": "1000",
         "spark.sql.shuffle.partitions": str(4 * (os.cpu_count() or 1)),
         # A laptop that sleeps has not lost its only executor.
         "spark.network.timeout": "7d",
@@ -80,10 +82,14 @@ def _start_local(engine: str) -> SparkSession:
             ) from error
 
 
-def get_session(engine: str = "compiled") -> SparkSession:
-    """The active session, or a new one that can run this engine."""
+def check_engine(engine: str) -> None:
     if engine not in ENGINES:
         raise GenresparkError(f'There is no engine "{engine}". Choose {" or ".join(ENGINES)}.')
+
+
+def get_session(engine: str = "compiled") -> SparkSession:
+    """The active session, or a new one that can run this engine."""
+    check_engine(engine)
     spark = SparkSession.getActiveSession() or SparkSession._instantiatedSession
     if spark is None and "PYSPARK_GATEWAY_PORT" in os.environ:  # started by spark-submit
         spark = SparkSession.builder.getOrCreate()
