@@ -100,7 +100,7 @@ def fit(values: pa.Array | list[Any], kind: pa.DataType) -> tuple[pa.Array, dict
     if isinstance(values, pa.Array):
         if values.type == kind:
             return values, {}
-        if _widens(storable(values.type, null=_NULL), kind):
+        if _widens(values.type, kind):
             try:
                 return values.cast(kind), {}
             except _CANNOT_CONVERT:
@@ -120,8 +120,12 @@ def _widens(source: pa.DataType, target: pa.DataType) -> bool:
         return [field.name for field in source] == names and all(
             _widens(field.type, target.field(field.name).type) for field in source
         )
-    if types.is_list(source) and types.is_list(target):
+    if _is_list(source) and types.is_list(target):
         return _widens(source.value_type, target.value_type)
+    if types.is_map(source) and types.is_map(target):
+        keys = _widens(source.key_type, target.key_type)
+        return keys and _widens(source.item_type, target.item_type)
+    source = storable(source, null=_NULL)
     whole = types.is_integer(source) and _is_number(target)
     return source in (target, _NULL) or whole or (_is_number(source) and target == _FLOAT)
 

@@ -97,7 +97,7 @@ def test_a_run_with_nothing_new_starts_no_spark(crawl, tmp_path, monkeypatch):
 def test_a_task_that_cannot_write_gives_a_message_and_a_rerun_finishes(spark, crawl, tmp_path):
     out = tmp_path / "out"
     obstacle = write(out / "_genrespark/examples", b"a file where a folder must go")
-    with pytest.raises(GenresparkError, match="^Cannot write"):
+    with pytest.raises(GenresparkError, match=r"^Cannot write"):
         filter_corpus(crawl, out)
     assert '"complete": false' in (out / "run.json").read_text()
     obstacle.unlink()
