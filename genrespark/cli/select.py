@@ -7,8 +7,14 @@ from click.core import ParameterSource
 
 from genrespark.cli import options
 from genrespark.errors import GenresparkError
-from genrespark.selection.amounts import parse_amount, parse_mix
 from genrespark.selection.measures import METHODS
+from genrespark.selection.shares import parse_mix
+
+
+def _amount(text: str) -> int:
+    from genrespark.selection.budget import parse_amount
+
+    return parse_amount(text)
 
 
 def _parsed_by(parse: Any) -> Any:
@@ -24,12 +30,12 @@ def _parsed_by(parse: Any) -> Any:
 @click.command(short_help="Select training data up to a budget: like a sample, or a mix of genres.")
 @click.argument("paths", nargs=-1, required=True, metavar="POOL... OUT")
 @click.option(
-    "--words", metavar="N", callback=_parsed_by(parse_amount), help="The budget: 500k, 2M, 1.5B."
+    "--words", metavar="N", callback=_parsed_by(_amount), help="The budget: 500k, 2M, 1.5B."
 )
 @click.option(
     "--tokens",
     metavar="N",
-    callback=_parsed_by(parse_amount),
+    callback=_parsed_by(_amount),
     help="The budget, in the counts of --token-column.",
 )
 @click.option("--token-column", help="The column of your own token counts.")

@@ -4,12 +4,16 @@ Documents rank by score, then by fingerprint. The place where the budget runs ou
 histograms of their sizes, one 16-bit digit of the rank at a time, until few are left to sort.
 """
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from decimal import Decimal
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+
+from genrespark.errors import GenresparkError
 
 Keys = NDArray[Any]
 """A block of documents, with at least the fields of `RANKED`."""
@@ -22,7 +26,18 @@ Fold = Callable[[Callable[[Keys], Any], Callable[[Any, Any], Any]], Any]
 
 MAX_SORTED = 100_000
 _DIGIT_VALUES = 1 << 16
+_AMOUNT = re.compile(r"(\d{1,3}(?:[,_]\d{3})+|\d+|\d*\.\d+(?= ?\D)) ?([kmbt]?)")
+_MULTIPLES = {"": 1, "k": 10**3, "m": 10**6, "b": 10**9, "t": 10**12}
 _PASSES, _TOLERATED_GAP = 4, 5_000
+
+
+def parse_amount(text: str) -> int:
+    """A whole number of words or tokens, such as 500k, 2M or 1.5B."""
+    if match := _AMOUNT.fullmatch(text.strip().lower()):
+        amount = Decimal(re.sub("[,_]", "", match[1])) * _MULTIPLES[match[2]]
+        if 0 < amount < 10**16 and amount == int(amount):
+            return int(amount)
+    raise GenresparkError(f'"{text}" is not a budget. Write it like 80000, 500k, 2M or 1.5B.')
 
 
 def rankable(scores: ArrayLike) -> NDArray[np.float32]:

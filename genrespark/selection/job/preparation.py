@@ -66,7 +66,7 @@ def prepare(request: Request, folder: OutputFolder) -> Prepared:
     target = read_target(request, folder.path)
     budgets: dict[str | None, int] = dict.fromkeys(target.samples or [None], request.budget)
     if request.mix:
-        budgets = {**mix_budgets(request.mix, request.budget, model.genres)}
+        budgets = mix_budgets(request.mix, request.budget, model.genres)
     return Prepared(request, corpus, target, model, source, budgets)
 
 

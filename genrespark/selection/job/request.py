@@ -42,10 +42,12 @@ class Request:
         return "tokens" if self.token_column else "words"
 
 
-def mix_budgets(mix: Mapping[str, float], budget: int, genres: Sequence[str]) -> dict[str, int]:
+def mix_budgets(
+    mix: Mapping[str, float], budget: int, genres: Sequence[str]
+) -> dict[str | None, int]:
     """Each genre's part of the budget, rounded down, under the model's spelling of its name."""
     shares = {name: Fraction(str(share)) for name, share in mix.items()}
-    budgets: dict[str, int] = {}
+    budgets: dict[str | None, int] = {}
     for name, share in shares.items():
         genre, *others = parse_keep({name: 1}, genres)
         if others or genre in budgets:

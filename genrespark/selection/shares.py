@@ -1,23 +1,11 @@
-"""Budgets and shares as users write them."""
+"""The shares of a mix of genres, as users write them."""
 
 import re
-from decimal import Decimal
 
 from genrespark.errors import GenresparkError
 
-_AMOUNT = re.compile(r"(\d{1,3}(?:[,_]\d{3})+|\d+|\d*\.\d+(?= ?\D)) ?([kmbt]?)")
-_MULTIPLES = {"": 1, "k": 10**3, "m": 10**6, "b": 10**9, "t": 10**12}
 _SHARE = re.compile(r"\s*(.+?)\s*=\s*(\d*\.?\d+)\s*%?\s*(?:,\s*|$)")
 _ROUNDING = 0.015
-
-
-def parse_amount(text: str) -> int:
-    """A whole number of words or tokens, such as 500k, 2M or 1.5B."""
-    if match := _AMOUNT.fullmatch(text.strip().lower()):
-        amount = Decimal(re.sub("[,_]", "", match[1])) * _MULTIPLES[match[2]]
-        if 0 < amount < 10**16 and amount == int(amount):
-            return int(amount)
-    raise GenresparkError(f'"{text}" is not a budget. Write it like 80000, 500k, 2M or 1.5B.')
 
 
 def parse_mix(text: str) -> dict[str, float]:
