@@ -90,31 +90,24 @@ def command(
     The exit status is 3 if the run finished but some input could not be read.
     """
     *pool, out = paths
-    target, mix = settings["target"], settings["mix"]
-    has_method = context.get_parameter_source("method") is ParameterSource.COMMANDLINE
-    mistakes = {
-        "Give at least one POOL, and then the output folder OUT.": not pool,
-        "Give one budget: --words or --tokens.": bool(words) == bool(tokens),
-        "--tokens and --token-column go together.": bool(tokens) != bool(settings["token_column"]),
-        "Give --target or --mix, not both.": target and mix,
-        "Say what to select: --target SAMPLE, --mix GENRE=SHARE,... or --method random.": not (
-            target or mix or settings["method"] == "random"
-        ),
-        "--method is for --target; --mix takes the surest documents.": mix and has_method,
-        "--per-genre needs a --target with genres.": settings["per_genre"] and not target,
-        "--from holds posteriors, which only --mix uses.": settings["source"] and not mix,
-        "--mix tags with the model's own tagger. Leave out --tagger.": mix and settings["tagger"],
-    }
-    for message, is_made in mistakes.items():
-        if is_made:
-            raise click.UsageError(message)
+    if not pool:
+        raise click.UsageError("Give at least one POOL, and then the output folder OUT.")
+    if bool(words) == bool(tokens):
+        raise click.UsageError("Give one budget: --words or --tokens.")
+    if bool(tokens) != bool(settings["token_column"]):
+        raise click.UsageError("--tokens and --token-column go together.")
+    if settings["mix"] and context.get_parameter_source("method") is ParameterSource.COMMANDLINE:
+        raise click.UsageError("--method is for --target; --mix takes the surest documents.")
 
     from genrespark.cli import select_messages
     from genrespark.cli.progress import ProgressLine
     from genrespark.selection.job.request import Request
     from genrespark.spark.select_job import select_data
 
-    request = Request(pool=pool, budget=words or tokens or 0, **settings)
+    try:
+        request = Request(pool=pool, budget=words or tokens or 0, **settings)
+    except GenresparkError as error:
+        raise click.UsageError(str(error)) from None
     with ProgressLine() as progress:
         run = select_data(request, out, on_progress=progress)
     select_messages.conclude(run, out)

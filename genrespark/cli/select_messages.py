@@ -38,6 +38,9 @@ def conclude(run: dict[str, Any], out: str) -> None:
         _warn_if_short(part, unit, is_mix=bool(run["settings"]["mix"]))
 
     files = run["files"]
+    if run["settings"]["source"]:
+        reused = f"{files['reused']:,} of {files['read']:,} files"
+        click.echo(f"Stored posteriors served for {reused}; any others were scored.", err=True)
     name_some("Skipped", [f"{path}: {why}" for path, why in files["skipped"].items()])
     counts = [f"{path}: {count:,}" for path, count in files["with_errors"].items()]
     name_some(f"Bad records, kept in {out.rstrip('/')}/errors", counts)

@@ -36,8 +36,9 @@ def select_data(
     inputs = [*request.pool, *request.target, *filter(None, [request.source])]
     with claim(out, inputs) as folder:
         prepared = prepare(request, folder)
-        needs_tags = not request.mix and measure_named(request.method).needs_tags
-        tagger = load_tagger(request.tagger) if needs_tags else None
+        tagger = None
+        if not request.mix and measure_named(request.method).needs_tags:
+            tagger = load_tagger(request.tagger) if request.tagger else prepared.model.tagger
         run_file = f"{folder.draft}/{RUN_FILE}"
         try:
             with writing_to(folder.path):

@@ -201,7 +201,7 @@ def test_a_mix_takes_the_surest_of_each_genre_and_the_same_from_stored_posterior
     run("old.parquet new.parquet all", command="filter")
     options = "--words 30k --mix News=0.1,howto=0.9"
     said = run(f"old.parquet new.parquet out {options}")
-    run(f"old.parquet new.parquet again {options} --from stored")
+    assert "1 of 2 files" in run(f"old.parquet new.parquet again {options} --from stored")
     pd.testing.assert_frame_equal(selected(), selected("again"))
 
     posteriors = pd.read_parquet("all/posteriors").sort_values("posterior", ascending=False)

@@ -62,6 +62,7 @@ def describe_run(
         "target": {"documents": target.documents, "unlabelled": target.unlabelled},
         "files": {
             "read": len(prepared.corpus.files) - len(damaged),
+            "reused": prepared.reused_files,
             "damaged": {item.file: item.cause for item in [*damaged.values(), *target.damaged]},
             "with_errors": dict(errors),
             "skipped": dict(islice((prepared.corpus.skipped | target.skipped).items(), _SKIPPED)),

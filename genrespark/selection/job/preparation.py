@@ -11,7 +11,7 @@ from genrespark.corpus.filtering.planning import Source
 from genrespark.corpus.folder import OutputFolder
 from genrespark.corpus.inputs import Corpus, Piece, open_corpus
 from genrespark.corpus.layout import Layout
-from genrespark.corpus.pieces import plan_pieces
+from genrespark.corpus.pieces import LARGEST_PIECE, plan_pieces
 from genrespark.errors import GenresparkError
 from genrespark.model.genre_model import GenreModel, default_model
 from genrespark.selection.job.request import Request, mix_budgets
@@ -49,7 +49,16 @@ class Prepared:
         """With --from, the earlier run's own pieces, and then the files that it lacks."""
         stored = self.source.pieces(self.corpus.files) if self.source else []
         covered = {part.file.path for piece in stored for part in piece.parts}
-        return stored + plan_pieces([f for f in self.corpus.files if f.path not in covered], cores)
+        rest = [file for file in self.corpus.files if file.path not in covered]
+        # With --per-genre a task holds a key for each document and genre.
+        largest = LARGEST_PIECE // max(len(self.target.samples), 1)
+        return stored + plan_pieces(rest, cores, largest=largest)
+
+    @property
+    def reused_files(self) -> int:
+        """How many of the pool's files have stored posteriors."""
+        known = self.source.files if self.source else {}
+        return sum(file.is_unchanged(known.get(file.path)) for file in self.corpus.files)
 
 
 def prepare(request: Request, folder: OutputFolder) -> Prepared:

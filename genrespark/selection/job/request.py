@@ -1,5 +1,6 @@
 """What a user asks of `select`."""
 
+import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -8,6 +9,7 @@ from genrespark.corpus.files import Path
 from genrespark.corpus.filtering.keep import parse_keep
 from genrespark.corpus.records import Columns
 from genrespark.errors import GenresparkError
+from genrespark.selection.measures import METHODS
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,6 +33,27 @@ class Request:
     genre_column: str = "genre"
     target_text_column: str | None = None
     overwrite: bool = False
+
+    def __post_init__(self) -> None:
+        for name in ("pool", "target"):
+            if isinstance(path := getattr(self, name), str | os.PathLike):
+                object.__setattr__(self, name, [path])
+        mistakes = {
+            "The budget must be above 0.": self.budget <= 0,
+            f"The methods are {', '.join(METHODS)}.": self.method not in METHODS,
+            "Give --target or --mix, not both.": self.target and self.mix,
+            "Say what to select: --target SAMPLE, --mix GENRE=SHARE,... or --method random.": not (
+                self.target or self.mix or self.method == "random"
+            ),
+            "Each share of --mix must be above 0.": self.mix and min(self.mix.values()) <= 0,
+            "--per-genre needs a --target with genres.": self.per_genre and not self.target,
+            "--from holds posteriors, which only --mix uses.": self.source and not self.mix,
+            "--mix tags with the model's own tagger. Leave out --tagger.": self.mix and self.tagger,
+            "--text-column and --id-column name one column.": self.text_column == self.id_column,
+        }
+        for message, is_made in mistakes.items():
+            if is_made:
+                raise GenresparkError(message)
 
     @property
     def columns(self) -> Columns:

@@ -18,6 +18,8 @@ from genrespark.text.tokeniser import tokenise
 
 LEAST_WORDS = 200
 SAMPLE_BYTES = 12 << 20
+"""Of a larger target, a sample of this size is learned from. Its genres share it."""
+_LEAST_GENRE_BYTES = 1 << 20
 MOST_GENRES = 50
 
 
@@ -49,7 +51,7 @@ def read_target(request: Request, out: str) -> Target:
         corpus.require(label, "--genre-column")
 
     target, samples = Target(skipped=corpus.skipped), dict[str | None, TextSample]()
-    seen, empty = [target.fingerprints], TextSample(SAMPLE_BYTES, SAMPLE_BYTES)
+    seen, empty = [target.fingerprints], _sample_of(SAMPLE_BYTES)
     for item in read_piece(Piece(tuple(map(Part, corpus.files))), columns):
         if isinstance(item, BadRecord):
             target.bad_records.append(item)
@@ -68,9 +70,15 @@ def read_target(request: Request, out: str) -> Target:
                     "--per-genre takes. Check --genre-column, or select for some at a time."
                 )
     target.fingerprints = np.unique(np.concatenate(seen))
+    share = _sample_of(max(SAMPLE_BYTES // max(len(samples), 1), _LEAST_GENRE_BYTES))
     for genre in sorted(samples, key=str) or [None]:
-        target.samples[genre] = _enough(tokenise(samples.get(genre, empty).texts), genre, label)
+        sample = share.merged(samples.get(genre, empty))
+        target.samples[genre] = _enough(tokenise(sample.texts), genre, label)
     return target
+
+
+def _sample_of(size: int) -> TextSample:
+    return TextSample(size, longest=size // 2)
 
 
 def _rows_by_genre(batch: Batch, label: str | None) -> dict[str | None, NDArray[np.intp]]:
