@@ -140,9 +140,7 @@ _VIEWS = {pa.string_view(): pa.large_string(), pa.binary_view(): pa.large_binary
 def _texts(values: pa.Array | list[Any]) -> pa.Array:
     if isinstance(values, list):
         return pa.array(values, pa.large_string())
-    if values.type in (pa.string(), pa.large_string()):
-        return values
-    return values.cast(pa.large_string(), safe=False)
+    return values.cast(pa.string()) if values.type == pa.null() else values
 
 
 def _strings(values: pa.Array | list[Any]) -> pa.Array:

@@ -33,6 +33,11 @@ COMPRESSIONS = {"gz": "gzip", "gzip": "gzip", "zst": "zstd", "zstd": "zstd", "bz
 _ABOUT_THE_DATA = re.compile(
     r"(readme|licen[cs]e|copying)\.txt|(dataset_infos?|dataset_dict|state)\.json", re.IGNORECASE
 )
+_CLOSED = {
+    STATE_FOLDER: "an output of genrespark; name a folder of documents inside it",
+    "_delta_log": "a Delta table, which keeps old versions; score it with model.transform",
+    ".hoodie": "a Hudi table, which keeps old versions; score it with model.transform",
+}
 _GLOB = re.compile(r"[*?[]")
 _INTEGER = re.compile(r"0|-?[1-9][0-9]{0,17}")
 _HIVE_NULL = "__HIVE_DEFAULT_PARTITION__"
@@ -128,17 +133,20 @@ def _expand(path: str) -> tuple[str, list[Entry]]:
 
 def _glob(folder: str, patterns: list[str]) -> Iterator[Entry]:
     pattern, *rest = patterns
+    children = files.children(folder)
     if pattern == "**" and rest:
-        yield from _glob(folder, rest)
-    for child in files.children(folder):
-        if pattern == "**" and rest:
-            is_link = child.is_folder and os.path.islink(child.path)
-            if child.is_folder and not is_link and not _why_stray(child, named=False):
-                yield from _glob(child.path, patterns)
-        elif child.name == pattern or fnmatch.fnmatchcase(child.name, pattern):
+        if not _why_closed(children):
+            yield from _glob(folder, rest)
+            for child in children:
+                is_open = child.is_folder and not _why_stray(child, named=False)
+                if is_open and not os.path.islink(child.path):
+                    yield from _glob(child.path, patterns)
+        return
+    for child in children:
+        if child.name == pattern or fnmatch.fnmatchcase(child.name, pattern):
             if not rest:
                 yield child
-            elif child.is_folder and (child.name == pattern or child.name[0] != "."):
+            elif child.is_folder and (child.name == pattern or not _why_stray(child, named=False)):
                 yield from _glob(child.path, rest)
 
 
@@ -151,33 +159,41 @@ class _Walk:
     def files(self, item: Entry, *, named: bool) -> Iterator[Entry]:
         if self.exclude and files.is_within(item.real, self.exclude):
             return
-        if why := _why_stray(item, named=named):
-            self.skipped[os.fsencode(item.path).decode(errors="replace")] = why
+        why, children = _why_stray(item, named=named), []
+        if not why and item.is_folder and item.real not in self.visited:
+            self.visited.add(item.real)
+            why = _why_closed(children := files.children(item.path))
+        if why:
+            self.skipped[_printable(item.path)] = why
         elif not item.is_folder:
             yield item
-        elif item.real not in self.visited:
-            self.visited.add(item.real)
+        else:
             # Real files first, so that a link beside its target is the one passed over.
-            for child in sorted(files.children(item.path), key=lambda c: c.real != c.path):
+            for child in sorted(children, key=lambda child: child.real != child.path):
                 yield from self.files(child, named=False)
 
 
 def _why_stray(item: Entry, *, named: bool) -> str | None:
     name = item.name
-    if os.fsencode(item.path).decode(errors="replace") != item.path:
+    if _printable(item.path) != item.path:
         return "its name is not UTF-8"
     if not named and name.startswith((".", "_", "~$")) and not (item.is_folder and "=" in name):
         return "hidden"
     if item.is_folder:
-        is_output = files.entry(f"{item.path}/{STATE_FOLDER}")
-        return (
-            "an output of genrespark; name a folder of documents inside it" if is_output else None
-        )
+        return None
     if not format_of(name)[0]:
         return "not a known format"
-    return (
-        "about the data, not part of it" if not named and _ABOUT_THE_DATA.fullmatch(name) else None
-    )
+    is_about = not named and _ABOUT_THE_DATA.fullmatch(name)
+    return "about the data, not part of it" if is_about else None
+
+
+def _why_closed(children: list[Entry]) -> str | None:
+    """Why a folder with these contents would give documents twice if all its files were read."""
+    return next((_CLOSED[c.name] for c in children if c.is_folder and c.name in _CLOSED), None)
+
+
+def _printable(path: str) -> str:
+    return os.fsencode(path).decode(errors="replace")
 
 
 def _folders_below(root: str, path: str) -> list[str]:

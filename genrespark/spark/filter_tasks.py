@@ -1,5 +1,6 @@
 """Do the tasks of `filter` on executors, with either engine."""
 
+import gc
 import itertools
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -15,7 +16,7 @@ from genrespark.corpus.filtering.planning import Source
 from genrespark.corpus.filtering.stored_scores import StoredScores, read_outputs
 from genrespark.corpus.filtering.task import Scorer, read_task, run_task
 from genrespark.corpus.progress import OnProgress
-from genrespark.spark.tasks import Meter, map_items, metered, one_partition_each
+from genrespark.spark.tasks import Meter, map_items, metered, one_partition_each, workers_preparing
 
 _TEXTS = pa.schema(
     {"task": pa.int64(), "file": pa.string(), "position": pa.int64(), "text": pa.string()}
@@ -50,7 +51,17 @@ def _in_python(
     def run(item: tuple[Task, list[str] | None]) -> None:
         meter.add(item[0].piece.weight, *do_task(*item, ledger, model))
 
-    map_items(spark, work, run)
+    def prepare() -> None:
+        import pandas  # noqa: F401
+
+        _unpacked(ledger.settings.choices.fingerprint, model).score(pa.array(["It starts. " * 50]))
+        gc.freeze()  # or each task ends with a walk through all that was imported
+
+    if is_needed:
+        with workers_preparing(spark, len(work), prepare):
+            map_items(spark, work, run)
+    else:
+        map_items(spark, work, run, as_udf=False)
     model.unpersist()
 
 
@@ -61,14 +72,18 @@ def do_task(task: Task, stored: list[str] | None, ledger: Ledger, model: Any) ->
     return run_task(task, ledger, lambda: model_scorer(ledger.settings.choices.fingerprint, model))
 
 
-def model_scorer(fingerprint: str, broadcast: Any) -> Scorer:
-    """Scores with the broadcast model, which a worker unpacks once for all its tasks."""
+def _unpacked(fingerprint: str, broadcast: Any) -> Any:
+    """The broadcast model, which a worker unpacks once for all its tasks."""
     if fingerprint not in _models:
         from genrespark.model.genre_model import GenreModel
 
         _models.clear()
         _models[fingerprint] = GenreModel.from_bytes(broadcast.value)
-    model = _models[fingerprint]
+    return _models[fingerprint]
+
+
+def model_scorer(fingerprint: str, broadcast: Any) -> Scorer:
+    model = _unpacked(fingerprint, broadcast)
 
     def score(batch: Batch) -> pa.Table:
         scores = model.score(batch.texts)

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 from pyspark.sql import DataFrame, SparkSession
+from pyspark.sql.types import BinaryType, StructType
 
 from genrespark.corpus.progress import OnProgress, Progress
 
@@ -21,23 +22,65 @@ def one_partition_each(spark: SparkSession, count: int) -> DataFrame:
 
 
 def map_items(
-    spark: SparkSession, items: Sequence[Item], function: Callable[[Item], Value]
+    spark: SparkSession,
+    items: Sequence[Item],
+    function: Callable[[Item], Value],
+    *,
+    as_udf: bool = True,
 ) -> list[Value]:
-    """`function` of each item, computed on executors in one job. The values should be small."""
+    """`function` of each item, computed on executors in one job. The values should be small.
+
+    It runs in a pandas UDF, or else over an RDD, which saves the seconds that Spark SQL takes
+    to start.
+    """
     if not items:
         return []
-    shared = spark.sparkContext.broadcast([pickle.dumps(item) for item in items])
+    context, count = spark.sparkContext, len(items)
+    shared = context.broadcast([pickle.dumps(item) for item in items])
 
-    def run(frames: Any) -> Iterator[Any]:
+    def run(index: int) -> Value:
+        return function(pickle.loads(shared.value[index]))
+
+    def run_frames(frames: Any) -> Iterator[Any]:
         import pandas as pd
 
         for frame in frames:
-            values = [function(pickle.loads(shared.value[index])) for index in frame["id"]]
-            yield pd.DataFrame({"value": [pickle.dumps(value) for value in values]})
+            yield pd.DataFrame({"value": [pickle.dumps(run(index)) for index in frame["id"]]})
 
-    rows = one_partition_each(spark, len(items)).mapInPandas(run, "value binary").collect()
+    if as_udf:
+        schema = StructType().add("value", BinaryType())
+        rows = one_partition_each(spark, count).mapInPandas(run_frames, schema).collect()
+        values = [pickle.loads(row.value) for row in rows]
+    else:
+        values = context.parallelize(range(count), count).map(run).collect()
     shared.unpersist()
-    return [pickle.loads(row.value) for row in rows]
+    return values
+
+
+@contextlib.contextmanager
+def workers_preparing(
+    spark: SparkSession, count: int, prepare: Callable[[], None]
+) -> Iterator[None]:
+    """Run `prepare` in up to `count` Python workers while this block plans its first query.
+
+    Spark SQL takes seconds to start on one core. The workers import and load on the others.
+    """
+    count = min(count, spark.sparkContext.defaultParallelism)
+    job = spark.sparkContext.parallelize(range(count), count).map(lambda _: prepare())
+
+    def run() -> None:
+        with contextlib.suppress(Exception):  # the real job meets the same failure, and reports it
+            job.collect()
+
+    # A UDF reuses an RDD's worker only if their environments are equal, and this sets a variable.
+    setting = "spark.sql.execution.pyspark.udf.simplifiedTraceback.enabled"
+    threading.Thread(target=run, daemon=True).start()
+    before = spark.conf.get(setting)
+    spark.conf.set(setting, "false")
+    try:
+        yield
+    finally:
+        spark.conf.set(setting, str(before))
 
 
 class Meter(NamedTuple):

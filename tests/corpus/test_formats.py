@@ -50,6 +50,7 @@ SAVED = {
     "excel.csv": BOM + b"sep=;\r\n" + delimited(RECORDS, ("ID", "Text "), delimiter=";") + b";\r\n",
     "titled.csv": b"My corpus,\n\n" + delimited(RECORDS, quoting=csv.QUOTE_ALL),
     "joined.csv": delimited(RECORDS[:1]) + delimited(RECORDS[1:]),
+    "bytes.parquet": [record | {"text": record["text"].encode()} for record in RECORDS],
     "capitals.parquet": pa.Table.from_pylist(RECORDS).rename_columns(["Id", "TEXT"]),
 }
 

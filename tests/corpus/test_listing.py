@@ -75,6 +75,12 @@ def test_outputs_inside_an_input_folder_are_not_input(tmp_path):
     assert len(list_inputs([tmp_path / "old/subsets/news"]).files) == 1
 
 
+def test_a_table_that_keeps_old_versions_is_not_read_as_a_folder(tmp_path):
+    touch(tmp_path, "part-0.parquet", "_delta_log/0.json")
+    listing = list_inputs([tmp_path])
+    assert not listing.files and "Delta table" in listing.skipped[str(tmp_path)]
+
+
 @pytest.mark.parametrize("arguments", [["."], ["news", "blog"], ["*/*.txt", "*/*/*.txt"]])
 def test_a_folder_of_texts_gives_their_label(tmp_path, arguments):
     touch(tmp_path, "blog/a.txt", "news/b.txt")

@@ -21,13 +21,14 @@ def crawl(tmp_path):
     return tmp_path / "crawl"
 
 
-def test_each_item_is_a_task_and_values_come_back_in_order(spark):
+@pytest.mark.parametrize("as_udf", [True, False])
+def test_each_item_is_a_task_and_values_come_back_in_order(spark, as_udf):
     def square(number):
         from pyspark import TaskContext
 
         return TaskContext.get().partitionId(), number * number
 
-    assert map_items(spark, [3, 1, 2], square) == [(0, 9), (1, 1), (2, 4)]
+    assert map_items(spark, [3, 1, 2], square, as_udf=as_udf) == [(0, 9), (1, 1), (2, 4)]
 
 
 def test_spark_gives_the_rows_of_a_run_in_one_process_and_reports_progress(spark, crawl, tmp_path):

@@ -33,6 +33,10 @@ class Task(msgspec.Struct, frozen=True, omit_defaults=True):
     scale: float = 1.0  # how many documents of the corpus each one stands for
 
     @property
+    def plan(self) -> str:
+        return self.name.rpartition("-")[0]
+
+    @property
     def run(self) -> int:
         return int(self.name.partition("-")[0])
 

@@ -114,6 +114,9 @@ class _Attempt:
             self.reads[path].documents += count
 
     def finish(self) -> None:
+        # An executor can outlive its driver, and must then stay out of whatever came next.
+        if not files.exists(self.ledger.path_of(f"plans/{self.task.plan}")):
+            raise GenresparkError(f"Another run has taken over {self.ledger.folder.path}.")
         self.receipt.outputs = self.writer.publish()
         self.receipt.finished = now()
         self.ledger.store(f"examples/{self.task.name}", self.collector.examples())

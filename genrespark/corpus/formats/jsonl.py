@@ -86,6 +86,8 @@ def _second_reading(line: bytes) -> Any:
     except UnicodeEncodeError:
         return ValueError("half of a surrogate pair, which is no character")
     except (ValueError, RecursionError) as error:
+        if b"}\r{" in line:
+            return ValueError("its lines end in CR alone; save the file with LF or CRLF")
         cause = "not valid JSON" if line.endswith(b"\n") else "cut short, or not valid JSON"
         return ValueError(f"{cause}: {getattr(error, 'msg', error)}")
     return record

@@ -35,13 +35,15 @@ def read(part: Part, columns: Columns) -> Items:
         wanted = None
         if columns.only:
             wanted = [name for name in stored if renames.get(name, name) in columns.names]
+        text = None
         if columns.text is not None:
-            _check_text(file, [renames.get(name, name) for name in stored], columns.text)
+            names = [renames.get(name, name) for name in stored]
+            text = stored[_text_index(file, names, columns.text)]
         rename = renames or len(set(stored)) < len(stored)
         if not file.metadata.num_rows:
             empty = pa.RecordBatch.from_pylist([], file.schema_arrow)
-            yield Chunk(_renamed(empty, renames), (), 0)
-        for position, rows in _rows(file, part, wanted):
+            yield Chunk(_renamed(_with_plain_text(empty, text), renames), (), 0)
+        for position, rows in _rows(file, part, wanted, text):
             rows = _renamed(rows, renames) if rename else rows
             yield Chunk(rows, range(position, position + len(rows)), rows.nbytes)
 
@@ -68,7 +70,7 @@ def _open(file: InputFile) -> Iterator[pq.ParquetFile]:
 
 
 def _rows(
-    file: pq.ParquetFile, part: Part, wanted: list[str] | None
+    file: pq.ParquetFile, part: Part, wanted: list[str] | None, text: str | None
 ) -> Iterator[tuple[int, pa.RecordBatch]]:
     """The part's rows, each batch with the position of its first."""
     stop = file.metadata.num_rows if part.stop is None else part.stop
@@ -80,7 +82,8 @@ def _rows(
             continue
         stored_row_bytes = group.total_byte_size / group.num_rows
         count = _rows_in_a_batch(max(stored_row_bytes, seen_row_bytes), group.num_rows)
-        for rows in file.iter_batches(count, [index], wanted, use_threads=False):
+        for stored in file.iter_batches(count, [index], wanted, use_threads=False):
+            rows = _with_plain_text(stored, text)
             seen_row_bytes = max(rows.get_total_buffer_size() / len(rows), seen_row_bytes / 64)
             first, last = max(part.start - position, 0), min(stop - position, len(rows))
             if first < last:
@@ -104,7 +107,15 @@ def _renamed(rows: pa.RecordBatch, renames: dict[str, str]) -> pa.RecordBatch:
     return rows.rename_columns(distinct_names(renames.get(n, n) for n in rows.schema.names))
 
 
-def _check_text(file: pq.ParquetFile, names: list[str], text: str) -> None:
+def _with_plain_text(rows: pa.RecordBatch, text: str | None) -> pa.RecordBatch:
+    """Texts that are stored as bytes, views or a dictionary, as strings."""
+    index = rows.schema.names.index(text) if text is not None else None
+    if index is None or rows.column(index).type in (pa.string(), pa.large_string()):
+        return rows
+    return rows.set_column(index, text, rows.column(index).cast(pa.large_string()))
+
+
+def _text_index(file: pq.ParquetFile, names: list[str], text: str) -> int:
     if text not in names:
         first = next(file.iter_batches(1, use_threads=False), None) if file.num_row_groups else None
         raise no_text(text, first.to_pylist()[0] if first else dict.fromkeys(names))
@@ -113,3 +124,4 @@ def _check_text(file: pq.ParquetFile, names: list[str], text: str) -> None:
         raise Unreadable(
             f'has {kind} in column "{text}", not text. Name another with --text-column.'
         )
+    return names.index(text)

@@ -2,11 +2,18 @@
 
 import itertools
 import shutil
+import types
 
 import pyarrow.parquet as pq
 import pytest
 
 from genrespark.corpus import files
+from genrespark.corpus.filtering.run import FilterRun
+from genrespark.corpus.filtering.settings import Request
+from genrespark.corpus.folder import claim
+from genrespark.errors import GenresparkError
+from genrespark.model.genre_model import default_model
+from genrespark.spark.filter_tasks import do_task
 from tests.corpus.corpora import documents, everything, filter_here, ids, write
 
 
@@ -78,3 +85,15 @@ def test_files_that_change_or_vanish_after_a_kill_are_taken_as_they_now_are(
         r["id"] for r in documents(2, "new") + documents(30, "c")
     )
     assert len(pq.read_table(out / "errors")) == 0
+
+
+def test_a_task_that_outlives_its_run_publishes_nothing(crawl, out):
+    with claim(out, [crawl]) as folder:
+        stale = FilterRun(folder, Request(inputs=[crawl], keep="news"))
+        (task,) = stale.start(cores=2)
+    filter_here(crawl, out, keep="howto", overwrite=True)
+    before = everything(out)
+    model = types.SimpleNamespace(value=default_model().to_bytes())
+    with pytest.raises(GenresparkError, match="taken over"):
+        do_task(task, None, stale.ledger, model)
+    assert everything(out) == before
