@@ -1,23 +1,22 @@
 """Compute labelled documents' features on executors, and bring them to the driver."""
 
 import pickle
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 from pyspark import StorageLevel
-from pyspark.sql import Column, DataFrame
+from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
 from genrespark.errors import GenresparkError
 from genrespark.features.extraction import Extractor
 from genrespark.model.examples import Examples, Labels
-from genrespark.spark.tagging import TaggedSlice, jvm_tags, tagged_slices
+from genrespark.spark.tagging import Slicer, jvm_tags, tagged_slices
 from genrespark.text.tagger import Tagger
 
 _DOCUMENTS_A_TASK = 2500
-Slicer = Callable[[Tagger, pd.Series, pd.Series], Iterator[TaggedSlice]]
 
 
 @dataclass(frozen=True)
@@ -49,9 +48,7 @@ class Recipe:
         return Labels(shares, np.array(frame["group"]), np.array(frame["weight"]))
 
 
-def collect_examples(
-    rows: DataFrame, recipe: Recipe, documents: int, engine: str, tags: Column | None = None
-) -> Examples:
+def collect_examples(rows: DataFrame, recipe: Recipe, documents: int, engine: str) -> Examples:
     """The examples of about so many `documents`, in an order that only their contents decide."""
     spark = rows.sparkSession
     shared = spark.sparkContext.broadcast(recipe)
@@ -66,6 +63,8 @@ def collect_examples(
     ordered = rows.repartition(tasks, "text").sortWithinPartitions(
         F.xxhash64("text", "genre", "group")
     )
+    ours = recipe.slicer is tagged_slices
+    tags = jvm_tags(spark, recipe.tagger, F.col("text"), engine) if ours else F.col("tags")
     columns = ordered.select(
         "text",
         "genre",
@@ -75,9 +74,7 @@ def collect_examples(
         .otherwise(F.xxhash64("group"))
         .alias("group"),
         F.coalesce("weight", F.lit(1.0)).alias("weight"),
-        (jvm_tags(spark, recipe.tagger, F.col("text"), engine) if tags is None else tags).alias(
-            "tags"
-        ),
+        tags.alias("tags"),
     )
     blobs = columns.mapInPandas(features, "examples binary").persist(StorageLevel.DISK_ONLY)  # type: ignore[arg-type]
     try:

@@ -1,7 +1,5 @@
 """Posteriors for a DataFrame: a broadcast model in a pandas UDF."""
 
-from collections.abc import Callable
-
 import pandas as pd
 from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as F
@@ -10,32 +8,28 @@ from pyspark.sql.types import DoubleType
 
 from genrespark.model.genre_model import GenreModel
 from genrespark.model.scores import Scores, score_schema
-from genrespark.spark.tagging import jvm_tags, tagged_slices, text_of
+from genrespark.spark.tagging import Slicer, jvm_tags, tagged_slices, text_of
 
 SCORES = "genrespark_scores"
 PREFIX = "genrespark_"
 
 
 def score_column(
-    df: DataFrame, model: GenreModel, score: Callable[..., Scores], *inputs: Column
+    df: DataFrame, model: GenreModel, slicer: Slicer, text: Column, tags: Column
 ) -> Column:
-    """A struct of `score(model, *inputs)`, with `x` and `y` for the coordinates."""
+    """A struct of the posterior columns, with `x` and `y` for the coordinates."""
     shared = df.sparkSession.sparkContext.broadcast(model)
     schema = from_arrow_schema(score_schema(model.genres))
 
-    def posteriors(*series: pd.Series) -> pd.DataFrame:
-        scores = score(shared.value, *series)
+    def posteriors(texts: pd.Series, their_tags: pd.Series) -> pd.DataFrame:
+        parts = slicer(shared.value.tagger, texts, their_tags)
+        scores = Scores.concatenate([shared.value.score_tagged(p.batch, p.sizes) for p in parts])
         x, y = scores.coordinates.T
         return scores.to_arrow().to_pandas().assign(x=x, y=y)
 
     udf = F.pandas_udf(posteriors, schema.add("x", DoubleType()).add("y", DoubleType()))  # type: ignore[call-overload]
     # Catalyst would otherwise copy the call into a later filter, and score everything twice.
-    return udf.asNondeterministic()(*inputs)
-
-
-def _score_texts(model: GenreModel, texts: pd.Series, tags: pd.Series) -> Scores:
-    parts = tagged_slices(model.tagger, texts, tags)
-    return Scores.concatenate([model.score_tagged(part.batch, part.sizes) for part in parts])
+    return udf.asNondeterministic()(text, tags)
 
 
 def with_scores(
@@ -44,7 +38,7 @@ def with_scores(
     """`df` with the struct column `SCORES`."""
     text = text_of(df, text_column)
     tags = jvm_tags(df.sparkSession, model.tagger, text, engine)
-    return df.withColumn(SCORES, score_column(df, model, _score_texts, text, tags))
+    return df.withColumn(SCORES, score_column(df, model, tagged_slices, text, tags))
 
 
 def flattened(scored: DataFrame, model: GenreModel) -> DataFrame:

@@ -1,6 +1,6 @@
 """Tag a DataFrame's texts with either engine, and hand the batches to a function."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -68,6 +68,9 @@ class TaggedSlice:
     rows: slice
     batch: Tagged
     sizes: NDArray[np.int64]
+
+
+Slicer = Callable[[Tagger, pd.Series, pd.Series], Iterator[TaggedSlice]]
 
 
 def tagged_slices(tagger: Tagger, texts: pd.Series, tags: pd.Series) -> Iterator[TaggedSlice]:
