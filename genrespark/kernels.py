@@ -17,7 +17,7 @@ from numba.extending import intrinsic
 from numpy.typing import NDArray
 
 LANES = 64
-"""Scores that `best_lane` adds and compares at once."""
+"""Scores that `best_lane_of` adds and compares at once."""
 BLOCK = 16
 """Columns that `add_rows` sums at once."""
 
@@ -112,36 +112,45 @@ def space_bits(typing: Any, data: Any, index: Any) -> Any:
 
 
 @intrinsic
-def _best_of_block(typing: Any, weights: Any, starts: Any, block: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        vector = ir.VectorType(_SHORT, LANES)
-        total = ir.Constant(vector, None)
-        for start in cgutils.unpack_tuple(builder, values[1]):
-            at = builder.add(start, values[2])
-            row = _pointer(context, builder, weights, values[0], at, vector)
-            total = builder.add(total, builder.load(row, align=2))
-        best = _call(builder, f"llvm.vector.reduce.smax.v{LANES}i16", _SHORT, total)
-        winners = builder.icmp_signed("==", total, _splat(builder, best, LANES))
-        above = builder.ctlz(builder.bitcast(winners, _LONG), ir.IntType(1)(1))
-        pair = builder.sext(best, _LONG), builder.sub(_LONG(LANES - 1), above)
-        return context.make_tuple(builder, signature.return_type, pair)
+def copy_row(typing: Any, target: Any, to: Any, source: Any, row: Any) -> Any:
+    """`target[to] = source[row]`, for rows of eight int32."""
 
-    starts = types.UniTuple(types.int64, len(starts))
-    return types.UniTuple(types.int64, 2)(weights, starts, types.int64), generate
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        vector = ir.VectorType(_INT, 8)
+        to, row = (builder.mul(values[at], _LONG(8)) for at in (1, 3))
+        loaded = builder.load(_pointer(context, builder, source, values[2], row, vector), align=4)
+        builder.store(loaded, _pointer(context, builder, target, values[0], to, vector), align=4)
+
+    return types.void(target, types.uint64, source, types.uint64), generate
 
 
-@inline
-def best_lane(weights: Any, starts: tuple[int, ...], width: int) -> int:
-    """Add the `width` int16 values at each `weights.flat[start]`; return the largest sum's lane.
+def best_lane_of(count: int) -> Any:
+    """Make `best_lane(table, starts, group, lane)`, which adds rows and finds the largest sum.
 
-    `width` is a multiple of `LANES`. Ties go to the highest lane.
+    The rows are `LANES` int16, from `lane` on, at the `group`th `count` of the uint32 `starts` into
+    `table.flat`. The result is `256 * sum + its lane`, and ties go to the last lane.
     """
-    best, winner = _best_of_block(weights, starts, 0)
-    for block in range(LANES, width, LANES):
-        score, lane = _best_of_block(weights, starts, block)
-        if score >= best:
-            best, winner = score, block + lane
-    return winner
+
+    @intrinsic
+    def best_lane(typing: Any, table: Any, starts: Any, group: Any, lane: Any) -> Any:
+        def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+            vector, first = ir.VectorType(_SHORT, LANES), builder.mul(values[2], _LONG(count))
+            total = ir.Constant(vector, None)
+            for row in range(count):
+                index = builder.add(first, _LONG(row))
+                start = builder.load(_pointer(context, builder, starts, values[1], index, _INT))
+                at = builder.add(builder.zext(start, _LONG), values[3])
+                weights = _pointer(context, builder, table, values[0], at, vector)
+                total = builder.add(total, builder.load(weights, align=2))
+            best = _call(builder, f"llvm.vector.reduce.smax.v{LANES}i16", _SHORT, total)
+            winners = builder.icmp_signed("==", total, _splat(builder, best, LANES))
+            above = builder.ctlz(builder.bitcast(winners, _LONG), ir.IntType(1)(1))
+            winner = builder.add(builder.sub(_LONG(LANES - 1), above), values[3])
+            return builder.or_(builder.shl(builder.sext(best, _LONG), _LONG(8)), winner)
+
+        return types.int64(table, starts, types.uint64, types.int64), generate
+
+    return best_lane
 
 
 @intrinsic
@@ -169,10 +178,9 @@ def add_rows(typing: Any, table: Any, starts: Any, factors: Any, column: Any, ou
     return types.void(table, starts, factors, types.int64, out), generate
 
 
-def aligned(rows: NDArray[np.int16]) -> NDArray[np.int16]:
+def aligned(rows: NDArray[Any]) -> NDArray[Any]:
     """A copy that begins on a cache line, so that a row touches as few lines as it can."""
-    room = np.empty(rows.size + 64, np.int16)
-    skip = -room.ctypes.data % 128 // 2
-    copy = room[skip : skip + rows.size].reshape(rows.shape)
+    room = np.empty(rows.nbytes + 128, np.uint8)
+    copy = np.ndarray(rows.shape, rows.dtype, room, -room.ctypes.data % 128)
     copy[:] = rows
     return copy

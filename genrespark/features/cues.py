@@ -1,6 +1,6 @@
 """Lexical cues, counted in hashed slots.
 
-There are three kinds: a word as written; a word among the first 80, in lower case; and a pair of
+There are three kinds: a word as written; a word among the first 25 or 80, in lower case; and a pair of
 neighbours, in which a short word stands for itself and any other for its tag and shape.
 """
 
@@ -9,20 +9,19 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from genrespark.kernels import inline, kernel
+from genrespark.kernels import inline, kernel, load_word, store_word
 from genrespark.text.batch import Tagged
 from genrespark.text.hashing import mix
 from genrespark.text.word_types import NUMBER, WordTypes
 
 SLOT_BITS = 18
 SLOTS = 1 << SLOT_BITS
-OPENING_TOKENS = 80
+OPENINGS = (25, 80)
 SHORT_WORD = 4
 PASSAGES, PASSAGE_TOKENS = 8, 300
 """A longer text is represented by this many evenly spaced passages, so a book reads like a page."""
 
-_WORD, _PAIR = range(2)
-_OPENING_SALT, _FIRST_FACTOR, _SECOND_FACTOR = 0x51ED270B, 0x9E3779B1, 0x85EBCA6B
+_FIRST_FACTOR, _SECOND_FACTOR = 0x9E3779B1, 0x85EBCA6B
 _MOST = 255
 
 
@@ -46,19 +45,19 @@ def _keys(types: WordTypes, first: int) -> NDArray[np.uint32]:
 
 
 @inline
-def pair_key(key: int, tag: int) -> int:
-    return np.int64(key) + (np.int64(tag) << 3 if key < 8 else 0)
+def _pair_key(key: int, tag: int) -> int:
+    return key + (np.int64(tag) << 3) * (key < 8)
 
 
 @inline
-def pair_slot(first: int, second: int) -> np.uint32:
+def _pair_slot(first: int, second: int) -> np.uint32:
     mixed = (first * _FIRST_FACTOR + second & 0xFFFFFFFF) * _SECOND_FACTOR
     return np.uint32(mixed >> (32 - SLOT_BITS) & SLOTS - 1)
 
 
 @inline
-def opening_slot(lower: np.uint64) -> np.uint32:
-    return np.uint32(mix(lower, _OPENING_SALT) >> np.uint64(64 - SLOT_BITS))
+def _opening_slot(lower: np.uint64, size: int) -> np.uint32:
+    return np.uint32(mix(lower, size) >> np.uint64(64 - SLOT_BITS))
 
 
 @kernel
@@ -77,13 +76,17 @@ def _list_slots(
         start = passage * (len(ids) - size) // (PASSAGES - 1)
         words, their_tags, out, before = ids[start:], tags[start:], slots[count:], 7
         for at in range(size):
-            key = pair_key(keys[words[at], _PAIR], their_tags[at])
-            out[2 * at], out[2 * at + 1] = keys[words[at], _WORD], pair_slot(before, key)
+            both = load_word(keys, 2 * np.int64(words[at]))
+            key = _pair_key(np.int64(both >> np.uint64(32)), their_tags[at])
+            store_word(
+                out, 2 * at, np.uint32(both) | np.uint64(_pair_slot(before, key)) << np.uint64(32)
+            )
             before = key
         count += 2 * size
-    for at in range(min(len(ids), OPENING_TOKENS)):
-        slots[count] = opening_slot(table[ids[at]]["lower"])
-        count += 1
+    for opening in OPENINGS:
+        for at in range(min(len(ids), opening)):
+            slots[count] = _opening_slot(table[ids[at]]["lower"], opening)
+            count += 1
     return count
 
 
@@ -101,12 +104,16 @@ def _count(
     for document in range(len(spans)):
         start, stop = spans[document]
         listed = _list_slots(ids[start:stop], tags[start:stop], keys, table, slots)
+        # Separate short loops let the processor overlap their cache misses.
+        for at in range(listed):
+            slot = slots[at]
+            seen = counts[slot]
+            counts[slot], slots[at] = seen + (seen < _MOST), slot << 1 | (seen == 0)
         entries, distinct = cues.entries[cues.offsets[document] :], np.uint64(0)
         for at in range(listed):
-            seen = counts[slots[at]]
-            entries[distinct] = slots[at]
-            distinct += np.uint64(seen == 0)
-            counts[slots[at]] = seen + (seen < _MOST)
+            marked = slots[at]
+            entries[distinct] = marked >> 1
+            distinct += np.uint64(marked & 1)
         for at in range(np.int64(distinct)):
             slot = entries[at]
             entries[at], counts[slot] = slot << 8 | counts[slot], 0
@@ -114,7 +121,7 @@ def _count(
 
 
 def _room(tokens: NDArray[np.int64]) -> int:
-    most = 2 * np.minimum(tokens, PASSAGES * PASSAGE_TOKENS) + np.minimum(tokens, OPENING_TOKENS)
+    most = 2 * np.minimum(tokens, PASSAGES * PASSAGE_TOKENS) + 2 * np.minimum(tokens, max(OPENINGS))
     return int(most.sum())
 
 
@@ -138,5 +145,5 @@ def name_cues(batch: Tagged, start: int, stop: int) -> dict[int, tuple[str, int]
         firsts = np.arange(PASSAGES) * (len(read) - PASSAGE_TOKENS) // (PASSAGES - 1)
         read = (firsts[:, None] + np.arange(PASSAGE_TOKENS)).ravel()
     names = [(kind, start + at) for at in read.tolist() for kind in ("word", "pair")]
-    names += [("opening", start + at) for at in range(min(stop - start, OPENING_TOKENS))]
-    return dict(zip(slots.tolist()[::-1], names[::-1], strict=True))
+    names += [("opening", start + at) for size in OPENINGS for at in range(min(stop - start, size))]
+    return dict(zip(slots[: len(names)].tolist()[::-1], names[::-1], strict=True))

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from genrespark.features.cues import Cues
-from genrespark.kernels import BLOCK, add_rows, aligned, kernel
+from genrespark.kernels import BLOCK, add_rows, aligned, kernel, prefetch
 
 _SUBLINEAR = np.r_[0, 1 + np.log(np.arange(1, 256))].astype(np.float32)
 _LARGEST_WEIGHT = 2047
@@ -20,7 +20,9 @@ def _weigh(
     """Write one document's tf-idf, taking idf from column 0; return what scales it to length 1."""
     squares = np.float32(0)
     for at in range(len(entries)):
-        value = _SUBLINEAR[entries[at] & 255] * np.float32(table[entries[at] >> 8, 0])
+        value = _SUBLINEAR[np.uint8(entries[at])] * np.float32(
+            table[np.uint32(entries[at] >> 8), 0]
+        )
         values[at] = value
         squares += value * value
     return np.float32(1) / np.sqrt(max(squares, np.float32(1)))
@@ -45,9 +47,10 @@ def _score(
 ) -> None:
     for document in range(len(out)):
         entries = cues.entries[cues.offsets[document] : cues.offsets[document + 1]]
-        scale = _weigh(entries, table, values)
         for at in range(len(entries)):
-            starts[at] = (entries[at] >> 8) * table.shape[1]
+            starts[at] = start = (entries[at] >> 8) * table.shape[1]
+            prefetch(table, start)
+        scale = _weigh(entries, table, values)
         for column in range(0, table.shape[1], BLOCK):
             add_rows(table, starts[: len(entries)], values, column, out[document])
         for column in range(table.shape[1]):

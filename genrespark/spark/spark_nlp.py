@@ -23,6 +23,8 @@ ITERATIONS = 6
 TaggedSentence = tuple[Sequence[str], Sequence[str]]
 """Words, and their tags."""
 
+# A word seen this often with one tag skips the perceptron. Spark NLP's 20 is slower and no better.
+_TAG_BOOK_COUNT = 4
 _PERCEPTRON = "com.johnsnowlabs.nlp.annotators.pos.perceptron.AveragedPerceptron"
 
 
@@ -110,6 +112,7 @@ def train_tagger(
         gold.alias("gold", metadata={"annotatorType": "pos"}),
     )
     approach = PerceptronApproach().setInputCols("sentence", "token").setOutputCol("pos")
+    approach._java_obj.setFrequencyThreshold(_TAG_BOOK_COUNT)
     return from_annotator(
         spark, approach.setPosColumn("gold").setIterations(iterations).fit(annotated)
     )

@@ -7,7 +7,15 @@ token ids, so the rules run only for a few runs in a hundred.
 import numpy as np
 from numpy.typing import NDArray
 
-from genrespark.kernels import kernel, load_word, lowest_bit, prefetch, space_bits, store_word
+from genrespark.kernels import (
+    inline,
+    kernel,
+    load_word,
+    lowest_bit,
+    prefetch,
+    space_bits,
+    store_word,
+)
 from genrespark.text.characters import SPACE, decode_word, kind_of, next_point
 from genrespark.text.rules import is_address, sentence_state, token_end
 from genrespark.text.word_types import Storage, intern
@@ -17,7 +25,7 @@ PADDING = 64
 MAX_SENTENCE_TOKENS = 500
 FULL = -1
 
-_CACHE_BITS = 18
+_CACHE_BITS = 19
 _ENDS_SENTENCE = 1 << 31
 _ONE, _ALL = np.uint64(1), np.uint64(2**64 - 1)
 _LOW_FACTOR, _HIGH_FACTOR = np.uint64(0x9E3779B97F4A7C15), np.uint64(0xD6E8FEB86659FD93)
@@ -27,8 +35,12 @@ _BEYOND = np.frombuffer(b"".join(bytes(n) + b"\xff" * (16 - n) for n in range(17
 
 
 def new_cache() -> NDArray[np.uint64]:
-    """Entries of four words: the run's 16 bytes, three token ids, and the number of tokens."""
-    return np.zeros(4 << _CACHE_BITS, np.uint64)
+    """Entries of four words: the run's 16 bytes, three token ids, and the number of tokens.
+
+    Two share a cache line: a newcomer takes the second, and the first once it is seen again.
+    """
+    room = np.zeros((8 << _CACHE_BITS) + 8, np.uint64)
+    return room[-room.ctypes.data % 64 // 8 :]
 
 
 @kernel
@@ -76,6 +88,21 @@ def _apply_rules(
     return count, words
 
 
+@inline
+def _holds(cache: NDArray[np.uint64], slot: int, low: np.uint64, high: np.uint64) -> bool:
+    differs = (load_word(cache, slot) ^ low) | (load_word(cache, slot + 1) ^ high)
+    return differs == 0 and load_word(cache, slot + 3) != 0
+
+
+@inline
+def _promoted(cache: NDArray[np.uint64], slot: int, low: np.uint64, high: np.uint64) -> bool:
+    if not _holds(cache, slot + 4, low, high):
+        return False
+    for at in range(slot, slot + 4):
+        cache[at], cache[at + 4] = cache[at + 4], cache[at]
+    return True
+
+
 @kernel
 def scan(
     data: NDArray[np.uint8],
@@ -106,7 +133,7 @@ def scan(
                 low = load_word(data, start) | load_word(_BEYOND, 2 * size)
                 high = load_word(data, start + 8) | load_word(_BEYOND, 2 * size + 1)
                 mixed = (low ^ high * _HIGH_FACTOR) * _LOW_FACTOR
-                entry = mixed >> np.uint64(64 - _CACHE_BITS) << np.uint64(2)
+                entry = mixed >> np.uint64(64 - _CACHE_BITS) << np.uint64(3)
                 prefetch(cache, np.int64(entry))
                 store_word(keys, 3 * (run - first), low)
                 store_word(keys, 3 * (run - first) + 1, high)
@@ -115,8 +142,8 @@ def scan(
                 low = load_word(keys, 3 * (run - first))
                 high = load_word(keys, 3 * (run - first) + 1)
                 slot = np.int64(load_word(keys, 3 * (run - first) + 2))
-                tail = load_word(cache, slot + 3)
-                if load_word(cache, slot) == low and load_word(cache, slot + 1) == high and tail:
+                if _holds(cache, slot, low, high) or _promoted(cache, slot, low, high):
+                    tail = load_word(cache, slot + 3)
                     store_word(ids, count, load_word(cache, slot + 2))
                     store_word(ids, count + 2, tail)
                     count += np.int64(tail >> np.uint64(32))
@@ -128,6 +155,7 @@ def scan(
                 words[document] += found - 1
                 whole_key = end - start < _KEY_BYTES and data[end - 1] != 0xFF
                 if whole_key and found == 1 and 0 < count - before <= 3:
+                    slot += 4 if cache[slot + 3] else 0
                     cache[slot], cache[slot + 1] = low, high
                     cache[slot + 2] = load_word(ids, before)
                     cache[slot + 3] = (count - before) << 32 | ids[before + 2]
