@@ -12,12 +12,11 @@ from numpy.typing import NDArray
 from genrespark.kernels import kernel
 from genrespark.text.batch import Tokens
 from genrespark.text.hashing import HashIndex, hash_words
-from genrespark.text.word_types import LOWER, PUNCTUATION, WordTypes
+from genrespark.text.word_types import LOWER, NUMBER, WordTypes
 
 _PROSE, _SIGN, _FURNITURE, _NOTICE = 3, -1, -8, -24
-_SURELY_PROSE = 120
+_SURELY_PROSE = 90
 _TITLE_TOKENS = 16
-_SHORTEST_BODY = 12
 
 # Stored models were trained with these lists: changing them needs a new model format version.
 _NOTICES = """© cookie cookies copyright privacy reserved newsletter subscribe unsubscribe login
@@ -38,6 +37,7 @@ def _lists() -> tuple[HashIndex, NDArray[np.int8], NDArray[np.int8]]:
     """The listed words, and their points in lower case and otherwise."""
     points = dict.fromkeys(_CAPITALISED.split(), (_PROSE, _FURNITURE))
     points |= dict.fromkeys([*_MARKS.split(), *_ANY_CASE.split()], (_FURNITURE, _FURNITURE))
+    points |= dict.fromkeys(".,", (_PROSE, _PROSE))
     points |= dict.fromkeys(_NOTICES.split(), (_NOTICE, _NOTICE))
     lower, other = np.array([*points.values(), (_PROSE, _SIGN)], np.int8).T
     return HashIndex(hash_words(list(points))), lower, other
@@ -48,13 +48,13 @@ def _points(types: WordTypes, first: int) -> NDArray[np.int8]:
     table = types.table[first:]
     listed = index.find(table["lower"])
     points = np.where(table["shape"] == LOWER, lower[listed], other[listed])
-    points[(table["shape"] == PUNCTUATION) & (listed < 0)] = 0
+    points[(table["shape"] >= NUMBER) & (listed < 0)] = 0
     return points
 
 
 @kernel
 def _margin(ids: NDArray[np.uint32], points: NDArray[np.int8]) -> int:
-    """How many leading tokens are furniture."""
+    """How many leading tokens are furniture; 0 if no running text follows them."""
     total = lowest = cut = marked = 0
     for at in range(len(ids)):
         total += points[ids[at]]
@@ -63,17 +63,15 @@ def _margin(ids: NDArray[np.uint32], points: NDArray[np.int8]) -> int:
         if total < lowest:
             lowest, cut = total, max(marked, at + 1 - _TITLE_TOKENS)
         elif total > lowest + _SURELY_PROSE:
-            break
-    return cut
+            return cut
+    return 0
 
 
 @kernel
 def _trim(ids: NDArray[np.uint32], points: NDArray[np.int8], spans: NDArray[np.int64]) -> None:
     for span in spans:
-        start = span[0] + _margin(ids[span[0] : span[1]], points)
-        stop = span[1] - _margin(ids[start : span[1]][::-1], points)
-        if stop - start >= _SHORTEST_BODY:
-            span[0], span[1] = start, stop
+        span[0] += _margin(ids[span[0] : span[1]], points)
+        span[1] -= _margin(ids[span[0] : span[1]][::-1], points)
 
 
 def whole_spans(batch: Tokens) -> NDArray[np.int64]:

@@ -7,11 +7,63 @@ from numpy.typing import NDArray
 
 KNOTS = np.log([12.0, 100.0, 800.0])
 """Lengths in tokens at which the temperature is fitted. It is interpolated between them."""
+_BIAS_PENALTY = 2.0
 
 
 def log_softmax(scores: NDArray[np.float64]) -> NDArray[np.float64]:
     shifted = scores - scores.max(axis=1, keepdims=True)
     return shifted - np.log(np.exp(shifted).sum(axis=1, keepdims=True))
+
+
+def _priors_and_targets(memberships: NDArray[np.float64]) -> tuple[NDArray[np.float64], ...]:
+    total, genres = memberships.sum(), memberships.shape[1]
+    # One imagined mistake keeps a small, perfectly separated set from claiming certainty.
+    targets = memberships + memberships.sum(axis=1, keepdims=True) / (total * genres)
+    return (memberships.sum(axis=0) + 1) / (total + genres), targets / (total + 1)
+
+
+def _log_loss(
+    scores: NDArray[np.float64], targets: NDArray[np.float64]
+) -> tuple[float, NDArray[np.float64]]:
+    """The loss, and its gradient in the scores."""
+    logs = log_softmax(scores)
+    return -(targets * logs).sum(), np.exp(logs) * targets.sum(axis=1, keepdims=True) - targets
+
+
+def fit_tilts(
+    log_likelihoods: NDArray[np.float64],
+    cue_scores: NDArray[np.float64],
+    memberships: NDArray[np.float64],
+) -> tuple[NDArray[np.float64], float]:
+    """Correct for cue scores not being Gaussian: add a multiple of each genre's own, and a bias.
+
+    Returns that as `Gaussians.tilts` over the cue scores, and the log loss that is left.
+    """
+    from scipy.optimize import minimize
+
+    (priors, targets), genres = _priors_and_targets(memberships), memberships.shape[1]
+    own = np.hstack([np.eye(genres - 1), np.full((genres - 1, 1), -1)])
+    terms = np.stack(
+        [log_likelihoods - log_likelihoods.max(axis=1, keepdims=True), cue_scores @ own]
+    )
+    scales = np.array([0.3, 5.0])  # the usual sizes of the two factors, which speeds the search
+    stiffness = _BIAS_PENALTY / memberships.sum()
+
+    def loss(values: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
+        factors, biases = values[:2] * scales, values[2:]
+        value, excess = _log_loss(
+            np.tensordot(factors, terms, 1) + biases + np.log(priors), targets
+        )
+        slopes = (
+            np.tensordot(terms, excess, 2) * scales,
+            excess.sum(axis=0) + 2 * stiffness * biases,
+        )
+        return value + stiffness * biases @ biases, np.concatenate(slopes)
+
+    bounds = [(0.1, 5), (0, 4), *[(-5, 5)] * genres]
+    found = minimize(loss, np.r_[1, 1, np.zeros(genres)], jac=True, bounds=bounds, tol=1e-5)
+    factors = found.x[:2] * scales
+    return np.vstack([factors[1] * own, found.x[2:]]) / factors[0], float(found.fun)
 
 
 @dataclass(frozen=True)
@@ -32,29 +84,24 @@ class Calibration:
         log_likelihoods: NDArray[np.float64],
         tokens: NDArray[np.int64],
         memberships: NDArray[np.float64],
-    ) -> tuple["Calibration", float]:
-        """The temperatures that suit held-out documents best, and the log loss that is left."""
+    ) -> "Calibration":
+        """The temperatures that suit held-out documents best."""
         from scipy.optimize import minimize
 
-        total, genres = memberships.sum(), memberships.shape[1]
-        priors = (memberships.sum(axis=0) + 1) / (total + genres)
-        # One imagined mistake keeps a small, perfectly separated set from claiming certainty.
-        weights = memberships.sum(axis=1, keepdims=True)
-        targets = (memberships + weights / (total * genres)) / (total + 1)
+        total, (priors, targets) = memberships.sum(), _priors_and_targets(memberships)
         nearness = np.array([np.interp(np.log(tokens + 1), KNOTS, k) for k in np.eye(len(KNOTS))])
         centred = log_likelihoods - log_likelihoods.max(axis=1, keepdims=True)
 
         def loss(log_temperatures: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
             tempered = centred * np.exp(-log_temperatures @ nearness)[:, None]
-            logs = log_softmax(tempered + np.log(priors))
-            excess = np.exp(logs) * targets.sum(axis=1, keepdims=True) - targets
+            value, excess = _log_loss(tempered + np.log(priors), targets)
             # A slight pull toward one temperature settles lengths that the data does not have.
             apart = log_temperatures - log_temperatures.mean()
             slope = apart / total - nearness @ (excess * tempered).sum(axis=1)
-            return apart @ apart / (2 * total) - (targets * logs).sum(), slope
+            return apart @ apart / (2 * total) + value, slope
 
         found = minimize(loss, np.ones(len(KNOTS)), jac=True, bounds=[(-1, 8)] * len(KNOTS))
-        return cls(priors, found.x), float(found.fun)
+        return cls(priors, found.x)
 
     def temperatures(self, tokens: NDArray[np.int64]) -> NDArray[np.float64]:
         return np.exp(np.interp(np.log(tokens + 1), KNOTS, self.log_temperatures))

@@ -5,6 +5,7 @@ genres to the document is exactly the slope halfway there times the distance. Ev
 the QDA is linear, which splits that change among symbols and cues.
 """
 
+from collections import defaultdict
 from dataclasses import dataclass
 
 import numpy as np
@@ -89,5 +90,7 @@ def _cue_evidence(
             return f"{half(at - 1)} followed by {half(at)}"
         return f'"{word(at).lower()}" near the start' if kind == "opening" else f'"{word(at)}"'
 
-    pairs = zip(slots.tolist(), log_odds.tolist(), strict=True)
-    return [Evidence(describe(*names[slot]), value) for slot, value in pairs if value]
+    totals: dict[str, float] = defaultdict(float)
+    for slot, value in zip(slots.tolist(), log_odds.tolist(), strict=True):
+        totals[describe(*names[slot])] += value
+    return [Evidence(what, total) for what, total in totals.items() if total]

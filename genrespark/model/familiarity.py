@@ -16,7 +16,7 @@ SAMPLE = 256
 LIST_SIZES = (2000, 50)
 """Other languages and code lack the common words; lists of links lack the very commonest."""
 
-_OF_MEDIAN = (0.5, 0.2)
+_OF_MEDIAN = (0.45, 0.2)
 _REJECTED_AT_MOST = 0.02
 _NOT_A_WORD = 1
 

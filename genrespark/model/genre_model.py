@@ -98,7 +98,8 @@ class GenreModel:
         }
         for name in _PARTS:
             if (part := getattr(classifier, name)) is not None:
-                parts[name] = {}, {field.name: getattr(part, field.name) for field in fields(part)}
+                arrays = {field.name: getattr(part, field.name) for field in fields(part)}
+                parts[name] = {}, {key: array for key, array in arrays.items() if array is not None}
         return archive.nest(parts)
 
     @cached_property

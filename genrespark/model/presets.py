@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from genrespark.errors import GenresparkError
 from genrespark.features.extraction import Extractor, Features
-from genrespark.model.calibration import Calibration
+from genrespark.model.calibration import Calibration, fit_tilts
 from genrespark.model.classifier import Classifier
 from genrespark.model.examples import EXCERPT_TOKENS, Examples, Labels
 from genrespark.model.familiarity import Familiarity
@@ -19,8 +19,8 @@ from genrespark.model.ridge import CrossFit, cross_fit
 
 PRESETS = ("default", "paper")
 FOLDS = 5
-COMPONENTS = (2, 4, 8, 16, 32)
-SHRINKAGES = (0.2, 0.5, 0.75, 0.9, 0.97)
+COMPONENTS = (4, 8, 16, 32)
+SHRINKAGES = (0.2, 0.5, 0.8, 0.95)
 
 _EXCERPT_WEIGHT = 0.05
 _COLLAPSED = 0.25
@@ -66,20 +66,27 @@ def _fit_default(examples: Examples, genres: tuple[str, ...], window: int, seed:
             "learned well. Add documents, or leave the genre out."
         )
     folds = cross_validation_folds(labels.genre, labels.groups, FOLDS, np.random.default_rng(seed))
-    cue_fit = cross_fit(features.cues, labels.shares, labels.weights, folds)
+    evidence = np.sqrt(np.minimum(features.tokens / np.median(features.tokens), 1))
+    cue_fit = cross_fit(features.cues, labels.shares, labels.weights * evidence, folds)
     projection = Projection.fit(features.statistics).leading(max(COMPONENTS))
     views = [features, *examples.excerpts]
     points = [_held_out_points(view, projection, cue_fit, folds) for view in views]
     judges = _judges(labels, folds)
     search = _Search(points[0], len(projection.components), judges, folds)
 
-    sizes = [size for size in COMPONENTS if size <= len(projection.components)] or [1]
-    size, shrinkage = min(
-        product(sizes, SHRINKAGES),
-        key=lambda s: Calibration.fit(search.held_out(points[0], *s), features.tokens, judges)[1],
-    )
-    likelihoods = [search.held_out(view, size, shrinkage) for view in points]
-    calibration, _ = Calibration.fit(
+    sizes = [size for size in COMPONENTS if size <= len(projection.components)]
+    sizes = sizes or [len(projection.components)]
+    cue_scores, rows = points[0][:, search.components :], judges.any(axis=1)
+    trials = {
+        setting: fit_tilts(
+            search.held_out(points[0], *setting)[rows], cue_scores[rows], judges[rows]
+        )
+        for setting in product(sizes, SHRINKAGES)
+    }
+    size, shrinkage = min(trials, key=lambda setting: trials[setting][1])
+    tilts = np.vstack([np.zeros((size, len(genres))), trials[size, shrinkage][0]])
+    likelihoods = [search.held_out(view, size, shrinkage, tilts) for view in points]
+    calibration = Calibration.fit(
         np.vstack(likelihoods),
         np.concatenate([view.tokens for view in views]),
         np.vstack([judges, *[_EXCERPT_WEIGHT * judges] * len(examples.excerpts)]),
@@ -90,7 +97,7 @@ def _fit_default(examples: Examples, genres: tuple[str, ...], window: int, seed:
         genres,
         max(window, least),
         projection.leading(size),
-        search.gaussians(None, size, shrinkage),
+        search.gaussians(None, size, shrinkage, tilts),
         calibration,
         cue_fit.average,
         Familiarity.fit(examples.word_samples),
@@ -136,15 +143,21 @@ class _Search:
     def _columns(self, size: int) -> NDArray[np.int64]:
         return np.r_[:size, self.components : self.width]
 
-    def gaussians(self, without: int | None, size: int, shrinkage: float) -> Gaussians:
+    def gaussians(
+        self, without: int | None, size: int, shrinkage: float, tilts: NDArray | None = None
+    ) -> Gaussians:
         (means, covariances, sizes), kept = self.moments[without], self._columns(size)
-        return Gaussians(means[:, kept], shrunk(covariances[:, kept][:, :, kept], sizes, shrinkage))
+        return Gaussians(
+            means[:, kept], shrunk(covariances[:, kept][:, :, kept], sizes, shrinkage), tilts
+        )
 
-    def held_out(self, points: NDArray[np.float64], size: int, shrinkage: float) -> NDArray:
+    def held_out(
+        self, points: NDArray[np.float64], size: int, shrinkage: float, tilts: NDArray | None = None
+    ) -> NDArray:
         """Each point's log likelihoods under the Gaussians that have not seen its fold."""
         likelihoods = np.empty((len(points), len(self.moments[None][0])))
         for fold in np.unique(self.folds).tolist():
-            rows, gaussians = self.folds == fold, self.gaussians(fold, size, shrinkage)
+            rows, gaussians = self.folds == fold, self.gaussians(fold, size, shrinkage, tilts)
             likelihoods[rows] = gaussians.log_likelihoods(points[rows][:, self._columns(size)])
         return likelihoods
 

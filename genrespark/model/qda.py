@@ -43,6 +43,8 @@ class Gaussians:
     """(genres, dimensions)."""
     covariances: NDArray[np.float64]
     """(genres, dimensions, dimensions)."""
+    tilts: NDArray[np.float64] | None = None
+    """(dimensions + 1, genres): a fitted affine correction to the log likelihoods."""
 
     @classmethod
     def fit(
@@ -79,8 +81,12 @@ class Gaussians:
         """(points, genres), up to a constant."""
         matrix, shift, log_determinants = self._whitening
         standard = affine(points, matrix, shift).reshape(len(points), *self.means.shape)
-        return -0.5 * (np.einsum("pgd,pgd->pg", standard, standard) + log_determinants)
+        plain = -0.5 * (np.einsum("pgd,pgd->pg", standard, standard) + log_determinants)
+        return (
+            plain if self.tilts is None else plain + affine(points, self.tilts[:-1], self.tilts[-1])
+        )
 
     def gradients(self, point: NDArray[np.float64]) -> NDArray[np.float64]:
         """(genres, dimensions): the slope of each log likelihood at one point."""
-        return np.linalg.solve(self.covariances, (self.means - point)[..., None])[..., 0]
+        plain = np.linalg.solve(self.covariances, (self.means - point)[..., None])[..., 0]
+        return plain if self.tilts is None else plain + self.tilts[:-1].T
