@@ -9,7 +9,7 @@ from genrespark.cli import tables
 
 _MOST_NAMED = 10
 _LEFT_OUT = {
-    "duplicate": "duplicates",
+    "duplicate": "duplicated",
     "in_target": "in the target",
     "empty": "empty",
     "too_long": "too long",
@@ -25,10 +25,7 @@ def conclude(run: dict[str, Any], out: str) -> None:
         numbers = part["selected"]["documents"], part["selected"]["size"], part["budget"]
         rows.append([part["genre"] or run["settings"]["method"], *(f"{n:,}" for n in numbers)])
     click.echo(tables.table(rows))
-    click.echo(
-        f"Wrote {out.rstrip('/')}/selected, from a pool of {pool['documents']:,} documents "
-        f"and {pool['words']:,} words."
-    )
+    click.echo(f"Wrote {out.rstrip('/')}/selected, from a pool of {pool['words']:,} words.")
     left_out = run["left_out"]
     if said := [f"{left_out[why]:,} {text}" for why, text in _LEFT_OUT.items() if why in left_out]:
         click.echo(f"Left out: {', '.join(said)}.", err=True)

@@ -67,7 +67,7 @@ def test_match_fills_the_budget_with_distinct_texts_that_are_not_in_the_target(r
     assert rows.score.is_monotonic_decreasing
     assert {"text", "kind", "id", "score"} <= set(rows)
     assert facts["left_out"] == {"duplicate": 150, "in_target": 5, "empty": 3}
-    assert "150 duplicates, 5 in the target, 3 empty" in said
+    assert "150 duplicated, 5 in the target, 3 empty" in said
     (part,) = facts["parts"]
     assert part["selected"] == {"documents": len(rows), "words": words(rows), "size": words(rows)}
     assert (part["best"][0]["id"], part["cut_off"]) == (rows.id[0], rows.score.min())
