@@ -18,6 +18,11 @@ Path = str | os.PathLike[str]
 _URL = re.compile(r"([A-Za-z][A-Za-z0-9+.-]*)://(.*)", re.DOTALL)
 _S3 = "s3://"
 
+MUST_BE_SHARED = (
+    "On a cluster, keep the input and the output on S3, or on a disk that every machine mounts at "
+    "the same path."
+)
+
 
 class Entry(NamedTuple):
     """A file or folder. `real` is its path with links followed; `modified` is in nanoseconds."""
@@ -229,7 +234,14 @@ def _bucket(path: str) -> tuple[Any, str]:
 
 @functools.cache
 def _connect(bucket: str, endpoint: str | None, region: str | None) -> Any:
-    from pyarrow.fs import S3FileSystem, resolve_s3_region
+    from pyarrow.fs import AwsStandardS3RetryStrategy, S3FileSystem, resolve_s3_region
 
     region = region or ("us-east-1" if endpoint else resolve_s3_region(bucket))
-    return S3FileSystem(endpoint_override=endpoint or None, region=region)
+    # By default a request is given up after three silent seconds, which a busy store can take.
+    return S3FileSystem(
+        endpoint_override=endpoint or None,
+        region=region,
+        connect_timeout=10,
+        request_timeout=60,
+        retry_strategy=AwsStandardS3RetryStrategy(max_attempts=5),
+    )

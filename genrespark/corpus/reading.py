@@ -25,6 +25,7 @@ from genrespark.corpus.records import (
     Part,
     Unreadable,
 )
+from genrespark.errors import GenresparkError
 
 READERS = {
     "parquet": parquet.read,
@@ -35,6 +36,10 @@ READERS = {
     "txt": txt.read,
     "conllu": conllu.read,
 }
+# What a reader says of a file that is not as it was listed.
+GONE = "cannot be read: no such file or directory."
+CHANGED = "changed while it was read. The next run takes it."
+
 _HELD_BYTES = 96 << 20
 _FAULTS: Any = (
     Unreadable,
@@ -56,13 +61,16 @@ class Damage(Exception):
 
 
 def read_piece(
-    piece: Piece, columns: Columns, *, hopeful: bool = False
+    piece: Piece, columns: Columns, *, hopeful: bool = False, may_vanish: bool = False
 ) -> Iterator[Batch | BadRecord | DamagedFile]:
     """The documents of a piece in order, and whatever could not be read.
 
     A damaged part gives no rows. To be sure of that, a large part is read twice. A caller that
     can start again passes `hopeful` to read it once, and gets `Damage` if rows were already given.
     Other ranges of a damaged file may be in other pieces, and are the caller's to drop.
+
+    A local file that is gone may be one that only the driver has. That is an error, unless the
+    caller passes `may_vanish` and has the driver tell the two apart.
     """
     chunks: list[tuple[InputFile, Chunk]] = []
     size = 0
@@ -70,6 +78,8 @@ def read_piece(
         try:
             items = _checked(part, columns, hopeful)
         except Damage as damage:
+            if damage.damaged.cause == GONE and not may_vanish:
+                _refuse_if_unshared(part.file)
             yield damage.damaged
             continue
         for item in items:
@@ -96,15 +106,24 @@ def read_part(part: Part, columns: Columns) -> Items:
     try:
         yield from READERS[file.format](part, columns)
         if not file.is_unchanged(files.entry(file.path)):
-            cause = "changed while it was read. The next run takes it."
-            raise Damage(DamagedFile(file.path, cause, passing=True))
+            raise Damage(DamagedFile(file.path, CHANGED, passing=True))
     except MemoryError:
         raise
     except _FAULTS as error:
         raise Damage(_diagnose(file, error)) from None
 
 
+def _refuse_if_unshared(file: InputFile) -> None:
+    if files.is_local(file.path) and file.modified:  # a broken link is listed without a time
+        raise GenresparkError(
+            f"{file.path} was listed, and then not found. If it was deleted, run the same command "
+            f"again. {files.MUST_BE_SHARED}"
+        )
+
+
 def _diagnose(file: InputFile, error: Exception) -> DamagedFile:
+    if isinstance(error, FileNotFoundError):
+        return DamagedFile(file.path, GONE, passing=True)
     if isinstance(error, Unreadable):
         return DamagedFile(file.path, str(error))
     cause = files.explain(error)

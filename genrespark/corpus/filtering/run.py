@@ -12,6 +12,7 @@ from genrespark.corpus.filtering.result import MOST_LISTED, Notes, Result, resul
 from genrespark.corpus.filtering.settings import Request
 from genrespark.corpus.filtering.summary import Summary, total_of
 from genrespark.corpus.folder import OutputFolder, load
+from genrespark.corpus.reading import CHANGED, GONE
 from genrespark.corpus.records import DamagedFile
 from genrespark.errors import GenresparkError
 
@@ -43,6 +44,7 @@ class FilterRun:
         self.ledger, self.source = self._opened.ledger, self._opened.source
         ledger, inputs = self.ledger, self._opened.listing.files
         self._closed: list[Receipt] = []
+        self._started: set[str] = set()
         if (
             ledger.plans
             and not ledger.pending
@@ -89,6 +91,7 @@ class FilterRun:
             self._store(plan)
             tasks += plan.tasks
         describe(ledger)
+        self._started = {task.name for task in tasks}
         return sorted(tasks, key=lambda task: -task.piece.weight)
 
     def _store(self, plan: Plan) -> None:
@@ -110,6 +113,7 @@ class FilterRun:
         if notes != noted:
             ledger.store("notes", notes)
         if ledger.plans:
+            self._check_inputs_were_shared()
             inherited = self.source.ledger.examples() if self.source else None
             receipts = receipts + close_run(ledger, inherited)
         if ledger.folder != self._folder:
@@ -132,6 +136,27 @@ class FilterRun:
             with_extras=sum(receipt.with_extras for receipt in receipts),
             replaced_ids=sum(receipt.replaced_ids for receipt in receipts),
         )
+
+    def _check_inputs_were_shared(self) -> None:
+        """Stop if a task missed a file that is still as it was listed, and have it done again."""
+        ledger = self.ledger
+        ledger.read_receipts()
+        unseen = {
+            receipt.name: read.part.file.path
+            for receipt in ledger.receipts.values()
+            for read in receipt.reads
+            if receipt.name in self._started
+            and read.damage
+            and read.damage.cause in (GONE, CHANGED)
+            and read.part.file.is_unchanged(files.entry(read.part.file.path))
+        }
+        for name in unseen:
+            files.delete(ledger.path_of(f"receipts/{name}"))
+        if unseen:
+            raise GenresparkError(
+                f"An executor does not see {min(unseen.values())} as the driver does. "
+                f"{files.MUST_BE_SHARED} If you move the input, add --overwrite."
+            )
 
     def _notes(self) -> Notes:
         moved = {new: f"already read as {old}" for new, old in self._sorted.moved.items()}

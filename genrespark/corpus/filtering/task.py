@@ -32,8 +32,7 @@ def run_task(
     """
     if not files.exists(ledger.path_of("settings")):
         raise GenresparkError(
-            f"An executor cannot see {ledger.folder.path}. On a cluster, keep the input and the "
-            "output on S3, or on a disk that every machine mounts at the same path."
+            f"An executor cannot see {ledger.folder.path}. {files.MUST_BE_SHARED}"
         )
     damaged: dict[str, DamagedFile] = {}
     while True:
@@ -57,7 +56,7 @@ def read_task(
     task: Task, columns: Columns, *, hopeful: bool, piece: Piece | None = None
 ) -> Iterable[Batch | BadRecord | DamagedFile]:
     """`read_piece`, thinned if the task is part of a sample."""
-    for item in read_piece(piece or task.piece, columns, hopeful=hopeful):
+    for item in read_piece(piece or task.piece, columns, hopeful=hopeful, may_vanish=True):
         if task.share == 1 or not isinstance(item, Batch):
             yield item
         elif len(rows := np.flatnonzero(keys_of(item) < task.share)):
