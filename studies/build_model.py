@@ -2,22 +2,30 @@
 
     python -m studies.build_model DATA
 
-DATA is the folder that docs/model-card.md describes. This script only assembles one labelled
-table; `genrespark train` does the rest.
+DATA is the folder that docs/model-card.md describes. This script assembles one labelled table
+for `genrespark train`.
 """
 
 import random
 import re
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 
 import click
+import numpy as np
 import pandas as pd
 
+from genrespark.api import open_model
 from genrespark.cli.main import main as genrespark
+from genrespark.model.calibration import Calibration
+from genrespark.model.genre_model import GenreModel
 
 PACKAGED = Path(__file__).parents[1] / "genrespark" / "data"
 TEACHER_WEIGHT, COLLECTION_WEIGHT = 0.6, 0.25
+# The teacher has seen the rated pages, so cross-validation on them flatters the model by up to the
+# two points that the teacher adds. This lowers mean confidence by as much.
+CAUTION = 1.1
 NON_COMMERCIAL_GUM = ("essay", "fiction", "letter", "podcast", "whow")
 # Pieces taken from each. ICSI, CNN and the BBC stay out, so that they can test the model.
 COLLECTIONS = {
@@ -135,6 +143,16 @@ def priors(data: Path, genres: list[str]) -> dict[str, float]:
     return (smoothed / smoothed.sum()).to_dict()
 
 
+def cautious(model: GenreModel) -> GenreModel:
+    """The model with all its log odds divided by `CAUTION`, which changes no document's genre."""
+    old = model.classifier.calibration
+    priors = old.priors ** (1 / CAUTION)
+    new = Calibration(
+        priors / priors.sum(), old.log_temperatures + np.log(CAUTION), old.reach / CAUTION
+    )
+    return replace(model, classifier=replace(model.classifier, calibration=new))
+
+
 @click.command(help=__doc__)
 @click.argument("data", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.option("--tagger", is_flag=True, help="Train the tagger first.")
@@ -158,6 +176,7 @@ def main(data: Path, tagger: bool) -> None:
             f"--priors={shares}",
         ]
         genrespark(["train", *arguments], standalone_mode=False)
+    (PACKAGED / "web.model").write_bytes(cautious(open_model(PACKAGED / "web.model")).to_bytes())
 
 
 if __name__ == "__main__":

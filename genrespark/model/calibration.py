@@ -66,17 +66,26 @@ def fit_tilts(
     return np.vstack([factors[1] * own, found.x[2:]]) / factors[0], float(found.fun)
 
 
+def _softened(gaps: NDArray[np.float64], reach: float) -> NDArray[np.float64]:
+    return gaps if np.isinf(reach) else reach * np.log1p(gaps / reach)
+
+
 @dataclass(frozen=True)
 class Calibration:
-    """Likelihoods are tempered, short texts' the most, and then weighed by the priors."""
+    """How far each genre's log likelihood lies below the best is tempered, short texts' the most.
+
+    Gaps beyond `reach` then count less and less, since real genres have heavier tails than
+    Gaussians. The priors come last.
+    """
 
     priors: NDArray[np.float64]
     log_temperatures: NDArray[np.float64]
+    reach: NDArray[np.float64]
 
     @classmethod
     def none(cls, priors: NDArray[np.float64]) -> "Calibration":
         """Bayes' rule as it is."""
-        return cls(priors, np.zeros(len(KNOTS)))
+        return cls(priors, np.zeros(len(KNOTS)), np.array(np.inf))
 
     @classmethod
     def fit(
@@ -85,23 +94,28 @@ class Calibration:
         tokens: NDArray[np.int64],
         memberships: NDArray[np.float64],
     ) -> "Calibration":
-        """The temperatures that suit held-out documents best."""
+        """The settings with the least log loss on held-out documents."""
         from scipy.optimize import minimize
 
         total, (priors, targets) = memberships.sum(), _priors_and_targets(memberships)
         nearness = np.array([np.interp(np.log(tokens + 1), KNOTS, k) for k in np.eye(len(KNOTS))])
-        centred = log_likelihoods - log_likelihoods.max(axis=1, keepdims=True)
+        below = log_likelihoods.max(axis=1, keepdims=True) - log_likelihoods
 
-        def loss(log_temperatures: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
-            tempered = centred * np.exp(-log_temperatures @ nearness)[:, None]
-            value, excess = _log_loss(tempered + np.log(priors), targets)
+        def loss(values: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
+            log_temperatures, reach = values[:-1], np.exp(values[-1])
+            gaps = below * np.exp(-log_temperatures @ nearness)[:, None]
+            soft = _softened(gaps, reach)
+            value, excess = _log_loss(np.log(priors) - soft, targets)
+            by_temperature = (excess * gaps / (1 + gaps / reach)).sum(axis=1)
+            by_reach = by_temperature.sum() - (excess * soft).sum()
             # A slight pull toward one temperature settles lengths that the data does not have.
             apart = log_temperatures - log_temperatures.mean()
-            slope = apart / total - nearness @ (excess * tempered).sum(axis=1)
+            slope = np.r_[apart / total + nearness @ by_temperature, by_reach]
             return apart @ apart / (2 * total) + value, slope
 
-        found = minimize(loss, np.ones(len(KNOTS)), jac=True, bounds=[(-1, 8)] * len(KNOTS))
-        return cls(priors, found.x)
+        bounds = [*[(-1, 8)] * len(KNOTS), (1, 6)]
+        found = minimize(loss, np.r_[np.ones(len(KNOTS)), 3], jac=True, bounds=bounds).x
+        return cls(priors, found[:-1], np.array(np.exp(found[-1])))
 
     def temperatures(self, tokens: NDArray[np.int64]) -> NDArray[np.float64]:
         return np.exp(np.interp(np.log(tokens + 1), KNOTS, self.log_temperatures))
@@ -109,5 +123,6 @@ class Calibration:
     def posteriors(
         self, log_likelihoods: NDArray[np.float64], tokens: NDArray[np.int64]
     ) -> NDArray[np.float64]:
-        tempered = log_likelihoods / self.temperatures(tokens)[:, None]
-        return np.exp(log_softmax(tempered + np.log(self.priors)))
+        below = log_likelihoods.max(axis=1, keepdims=True) - log_likelihoods
+        gaps = _softened(below / self.temperatures(tokens)[:, None], float(self.reach))
+        return np.exp(log_softmax(np.log(self.priors) - gaps))

@@ -55,8 +55,9 @@ class Classifier:
         reasons[short] = scores.TOO_SHORT
         if self.familiarity is not None and levels is not None:
             wordless = sizes > _BYTES_A_TOKEN * features.tokens + 100
-            strange = ~self.familiarity.accepts(levels)
-            reasons[strange & (wordless | ~short)] = scores.UNFAMILIAR
+            reasons[np.where(short, wordless, ~self.familiarity.accepts(levels))] = (
+                scores.UNFAMILIAR
+            )
         reasons[features.tokens == 0] = scores.EMPTY
         reasons[sizes > scores.MAX_DOCUMENT_BYTES] = scores.TOO_LONG
         posteriors[reasons != scores.SCORED] = coordinates[reasons != scores.SCORED] = np.nan

@@ -1,8 +1,8 @@
 """Why a text got its genre rather than the runner-up.
 
-The log odds of two Gaussians are quadratic, so their change from the point midway between the two
-genres to the document is exactly the slope halfway there times the distance. Everything before
-the QDA is linear, which splits that change among symbols and cues.
+The comparison is with a text that has no cues, and statistics midway between the two genres'. The
+log odds of two Gaussians are quadratic, so their change is exactly the slope halfway times the
+distance. Everything before the QDA is linear, which splits that change among symbols and cues.
 """
 
 from collections import defaultdict
@@ -48,6 +48,8 @@ def explain(model: GenreModel, text: str) -> Explanation | None:
     spans = model.extractor.spans(batch)
     features = model.extractor.extract(batch, spans)
     between = classifier.gaussians.means[[first, second]].mean(axis=0)
+    if (weights := classifier.cue_weights) is not None:
+        between[-len(weights.intercepts) :] = weights.intercepts
     slopes = classifier.gaussians.gradients((classifier.points(features)[0] + between) / 2)
     slope = (slopes[first] - slopes[second]) / classifier.calibration.temperatures(features.tokens)
 
@@ -62,7 +64,7 @@ def explain(model: GenreModel, text: str) -> Explanation | None:
     ]
 
     cues = []
-    if (weights := classifier.cue_weights) is not None and features.cues is not None:
+    if weights is not None and features.cues is not None:
         slots = features.cues.entries >> 8
         pull = (slope[size:] * weights.unit) @ weights.weights[:, slots]
         cues = _cue_evidence(batch, spans[0], slots, pull * tf_idf(features.cues, weights.idf))

@@ -43,6 +43,12 @@ def _local_settings(engine: str) -> dict[str, str]:
         return {**settings, **jar.settings(), "spark.driver.extraJavaOptions": options}
     # The JVM only hands out tasks, so it should start quickly and leave the cores to Python.
     options += " -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xms128m"
+    options += " -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote"
+    settings |= {
+        "spark.sql.codegen.wholeStage": "false",
+        "spark.sql.codegen.factoryMode": "NO_CODEGEN",
+        "spark.sql.adaptive.enabled": "false",
+    }
     return {**settings, "spark.driver.extraJavaOptions": options}
 
 
