@@ -12,6 +12,7 @@ from pyspark.sql import Column, SparkSession
 from pyspark.sql import functions as F
 from pyspark.sql.types import ArrayType, StringType, StructField, StructType
 
+from genrespark.corpus import files
 from genrespark.errors import GenresparkError
 from genrespark.spark import jar
 from genrespark.spark.session import get_session
@@ -120,8 +121,6 @@ def train_tagger(
 
 def load_tagger(name: str | os.PathLike[str] | None) -> Tagger:
     """A file from `train-tagger`, a saved `PerceptronModel`, or a pretrained one as `NAME[:LANG]`."""
-    from genrespark.corpus import files
-
     if name is None:
         return default_tagger()
     name = os.fspath(name)
@@ -135,7 +134,9 @@ def load_tagger(name: str | os.PathLike[str] | None) -> Tagger:
 
     try:
         if saved:
-            return from_annotator(spark, PerceptronModel.load(name))
+            path = files.normalise(name)  # on a cluster, Hadoop's default is not the local disk
+            url = f"file://{path}" if files.is_local(path) else path.replace("s3", "s3a", 1)
+            return from_annotator(spark, PerceptronModel.load(url))
         return from_annotator(spark, PerceptronModel.pretrained(*name.split(":", 1)))
     except (PySparkException, Py4JJavaError) as error:
         if saved:
