@@ -13,7 +13,7 @@ from genrespark.report.page import Palette, Section, note
 _WIDTH, _HEIGHT, _MARGIN = 480, 440, 14
 _MOST_NAMED = 16
 _HALF = math.sqrt(2 * math.log(2))  # deviations that enclose half of a normal distribution in 2-D
-_LETTER, _LINE = 7.4, 16  # about the size of a label's characters
+_LETTER, _WIDE_LETTER, _LINE = 7.6, 14, 16  # about the size of a label's characters
 
 Box = tuple[float, float, float, float]
 
@@ -117,9 +117,9 @@ def _landmarks(genres: Sequence[str], centres: dict[str, list[float]], palette: 
     taken = [(x - 5, y - 5, x + 5, y + 5) for x, y in (centres[genre] for genre in genres)]
     lines, rings, names = [], [], []
     for genre in genres:
-        (x, y), name = centres[genre], shortened(genre, 18)
+        (x, y), name = centres[genre], shortened(genre, 16)
         rings.append(tag("circle", cx=round(x), cy=round(y), r=5, class_=palette.colour(genre)))
-        for box in _boxes_around(x, y, len(name) * _LETTER):
+        for box in _boxes_around(x, y, _width(name)):
             if not any(_overlap(box, other) for other in taken):
                 taken.append(box)
                 left, top, right, bottom = box
@@ -128,6 +128,11 @@ def _landmarks(genres: Sequence[str], centres: dict[str, list[float]], palette: 
                 names.append(tag("text", name, x=round((left + right) / 2), y=round(bottom - 4)))
                 break
     return lines, rings, names
+
+
+def _width(name: str) -> float:
+    wide = sum(letter in "mw" or letter.isupper() or not letter.isascii() for letter in name)
+    return wide * _WIDE_LETTER + (len(name) - wide) * _LETTER
 
 
 def _boxes_around(x: float, y: float, width: float) -> Iterator[Box]:

@@ -12,7 +12,7 @@ REASONS = {
     "empty": "No text",
     "too_short": "Too few words to judge",
     "too_long": "Too long to score",
-    "unfamiliar": "Unlike the model's training text: another language, code, a list of links",
+    "unfamiliar": "Such as another language, code or a list of links",
 }
 _MOST_FILES = 200
 
@@ -24,15 +24,16 @@ def by_words(genres: Iterable[str], tallies: Mapping[str, Tally]) -> list[str]:
 def genre_table(
     tallies: Mapping[str, Tally], unscored: Tally, palette: Palette, estimated: bool = False
 ) -> Content:
-    """Every genre of the model, largest first, and then what has no genre."""
+    """Genres, largest first, then what has no genre, and then the genres that were not seen."""
+    seen = [genre for genre, tally in tallies.items() if tally.documents]
     rows = [
-        (palette.label(genre), palette.colour(genre), tallies.get(genre, Tally()))
-        for genre in by_words(palette.genres, tallies)
+        (palette.label(genre), palette.colour(genre), tallies[genre])
+        for genre in by_words(seen, tallies)
     ]
     if unscored.documents:
         rows.append((tag("em", "unscored"), "faint", unscored))
     words = [tally.words for _, _, tally in rows]
-    total, most, about = sum(words), max(words), "≈ " if estimated else ""
+    total, most, about = sum(words), max(words, default=0), "≈ " if estimated else ""
     cells = [
         (
             name,
@@ -43,7 +44,11 @@ def genre_table(
         )
         for name, colour, tally in rows
     ]
-    return table(["Genre", "", "Documents", "Words", "Of words"], cells, style="bars")
+    unseen = sorted(set(palette.genres) - set(seen))
+    return (
+        table(["Genre", "", "Documents", "Words", "Of words"], cells, style="bars"),
+        note(f"Not found: {', '.join(unseen)}.") if unseen else None,
+    )
 
 
 def excerpt(text: str, verdict: Content, source: str) -> Html:

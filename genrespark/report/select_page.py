@@ -151,7 +151,7 @@ def _histogram(part: Part, scores: Histogram, palette: Palette) -> Content:
     return (
         None if part.cut_off is None else note(f"The lowest score taken is {part.cut_off:.4g}."),
         columns(stacks, max(words), ticks, "Words by score", "medium"),
-        table(header, [["Words", *(compact(sum(words[step:])) for step in steps)]]),
+        table(header, [["Words, about", *(compact(sum(words[step:])) for step in steps)]]),
     )
 
 
