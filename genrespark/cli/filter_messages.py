@@ -37,6 +37,7 @@ def conclude(outcome: Outcome, inputs: Sequence[str], out: str) -> None:
         now = f"now holds {total:,} in all" if len(result.runs) > 1 else None
         added = _count(outcome.added.total.documents, "document")
         click.echo(f"Added {added}. {out} {now}." if now else f"Wrote {out}.")
+        click.echo(f"Report: {out.rstrip('/')}/report.html")
         if result.estimate:
             click.echo("This is a sample. For the full run, leave out --sample and name a new OUT.")
         elif not result.settings.choices.keep:

@@ -9,6 +9,7 @@ from genrespark.corpus.filtering.settings import Request
 from genrespark.corpus.folder import claim
 from genrespark.corpus.progress import OnProgress
 from genrespark.corpus.writer import writing_to
+from genrespark.report.writing import write_filter_report
 
 
 def filter_corpus(
@@ -27,7 +28,7 @@ def filter_corpus(
     on_start: Callable[[FilterRun], None] | None = None,
     on_progress: OnProgress | None = None,
 ) -> Outcome:
-    """Write posteriors and subsets to `out`, reading only files that it does not have yet.
+    """Write posteriors, subsets and the report to `out`, reading only files that are new to it.
 
     The arguments are the command's options, with `source` for --from. It uses the active Spark
     session or starts one, unless there is nothing to do. Unreadable input is reported in the
@@ -52,7 +53,10 @@ def filter_corpus(
                 on_start(run)
             _work(run, on_progress)
         with writing_to(folder.path):
-            return run.finish()
+            outcome = run.finish()
+            if outcome.result.complete:
+                write_filter_report(outcome.result, folder.staging)
+    return outcome
 
 
 def _work(run: FilterRun, on_progress: OnProgress | None) -> None:
