@@ -40,7 +40,7 @@ def rebuild_report(out: files.Path) -> str:
     if not found.is_folder:
         raise GenresparkError(f"{folder.path} is a file. Name the OUT folder of filter or select.")
     heading = load(f"{folder.path}/{RUN_FILE}", _Heading, None)
-    if heading.command not in ("filter", "select") if heading else not files.entry(folder.state):
+    if not (heading.command in ("filter", "select") if heading else _has_begun(folder)):
         raise GenresparkError(
             f"{folder.path} is not an output of `genrespark filter` or `genrespark select`. "
             f"Name the folder that holds their {RUN_FILE}."
@@ -60,6 +60,11 @@ def rebuild_report(out: files.Path) -> str:
     if not (result := read_result(folder.path)).complete:
         raise unfinished
     return write_filter_report(result)
+
+
+def _has_begun(folder: OutputFolder) -> bool:
+    """Whether `filter` or `select` has started in a folder that has no run.json."""
+    return any(files.entry(path) for path in (folder.draft, f"{folder.state}/settings.json"))
 
 
 def read_plane(result: Result) -> Plane:

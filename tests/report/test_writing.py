@@ -60,6 +60,8 @@ def test_what_is_not_an_output_is_refused_and_left_alone(tmp_path):
     assert "is not an output" in report(tmp_path, status=1)
     assert "is a file" in report(tmp_path / "run.json", status=1)
     assert [path.name for path in tmp_path.iterdir()] == ["run.json"]
+    write(tmp_path / "study/_genrespark/study.json", b"{}")
+    assert "is not an output" in report(tmp_path / "study", status=1)
 
 
 def test_an_unfinished_run_is_refused(crawl, tmp_path):
