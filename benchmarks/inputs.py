@@ -93,7 +93,7 @@ class Inputs:
         )
 
     def crawl(self, megabytes: int) -> Path:
-        """Copies of one Common Crawl WET file, in all its languages, without its cut last record."""
+        """Copies of one Common Crawl WET file, in all its languages, less its cut last record."""
 
         def make(folder: Path) -> None:
             whole = next((self.data / "formats").glob("*.head.warc.wet")).read_bytes()

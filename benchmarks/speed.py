@@ -1,6 +1,6 @@
 """Time genrespark beside its peers, and print Markdown tables of ratios and peak memory.
 
-    python -m benchmarks.speed --data DATA --corpus CORPUS --work FOLDER --peer-python PYTHON [PART...]
+    python -m benchmarks.speed --data DATA --corpus CORPUS --work FOLDER [PART...]
 
 CORPUS is Parquet shards of 50 MB of text, 4 GB in all. Inputs and peer models are kept in FOLDER.
 """
@@ -82,13 +82,14 @@ def parquet(bench: Bench) -> None:
     pages, new = pd.read_parquet(next(corpus.iterdir())), bench.scratch / "new.parquet"
     pages[pages.text.str.len().cumsum() < bench.megabytes * 1e4].to_parquet(new)
     header("genrespark", "seconds", "times the full run", "peak GB")
-    for name, arguments in {
+    runs: dict[str, list[Path | str]] = {
         "a tenth of the corpus": [bench.inputs.parquet(bench.megabytes // 10), bench.out()],
         "--from": [corpus, bench.out(), "--from", out],
         "1% new files": [corpus, new, out],
         "nothing new": [corpus, new, out],
         "20 documents": [ROOT / "genrespark" / "data" / "sample.jsonl", bench.out()],
-    }.items():
+    }
+    for name, arguments in runs.items():
         timed = bench.filter(*arguments)
         row(
             name,
@@ -129,10 +130,11 @@ def classify(bench: Bench) -> None:
     row("fastText predict, 2-grams", f"{size / theirs:.0f}", f"{theirs / ours:.2f}")
     page.write_text(pd.read_parquet(corpus).text[0], "utf-8")
     header("whole process, median of 5", "seconds")
-    for name, command in {
+    commands: dict[str, list[object]] = {
         "classify, one page": [*GENRESPARK, "classify", page],
         "python -c 'import sklearn'": [sys.executable, "-c", "import sklearn"],
-    }.items():
+    }
+    for name, command in commands.items():
         row(name, f"{statistics.median(run(command).seconds for _ in range(5)):.2f}")
 
 

@@ -1,4 +1,4 @@
-"""The file format of taggers and models: NumPy's `.npz`, with a versioned JSON header, no pickle."""
+"""The file format of taggers and models: NumPy's `.npz`, with a versioned JSON header."""
 
 import hashlib
 import io

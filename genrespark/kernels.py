@@ -24,20 +24,25 @@ BLOCK = 16
 _BYTE, _SHORT, _INT, _LONG = (ir.IntType(bits) for bits in (8, 16, 32, 64))
 
 
+_njit: Any = numba.njit
+_operation: Any = intrinsic  # callers leave out its first argument, which mypy cannot know
+
+
 def kernel(function: Callable[..., Any]) -> Any:
     """Compile a function that writes into its arguments and allocates nothing.
 
     Without allocation there is no reference counting, which would cost more than most kernels do.
     """
-    return numba.njit(cache=True, nogil=True, error_model="numpy", _nrt=False)(function)
+    return _njit(cache=True, nogil=True, error_model="numpy", _nrt=False)(function)
 
 
 def inline(function: Callable[..., Any]) -> Any:
     """Compile a small helper into the kernels that call it."""
-    return numba.njit(error_model="numpy", forceinline=True, _nrt=False)(function)
+    return _njit(error_model="numpy", forceinline=True, _nrt=False)(function)
 
 
-def _pointer(context: Any, builder: Any, kind: Any, array: Any, index: Any, to: Any) -> Any:
+def _pointer(context: Any, builder: Any, kind: Any, *where: Any) -> Any:
+    array, index, to = where
     data = context.make_array(kind)(context, builder, array).data
     return builder.bitcast(builder.gep(data, [index]), to.as_pointer())
 
@@ -53,7 +58,7 @@ def _splat(builder: Any, value: Any, count: int) -> Any:
     return builder.shuffle_vector(first, empty, ir.Constant(ir.VectorType(_INT, count), None))
 
 
-@intrinsic
+@_operation
 def load_word(typing: Any, array: Any, index: Any) -> Any:
     """The eight bytes that begin at `array.flat[index]`, as a little-endian uint64."""
 
@@ -63,7 +68,7 @@ def load_word(typing: Any, array: Any, index: Any) -> Any:
     return types.uint64(array, types.int64), generate
 
 
-@intrinsic
+@_operation
 def store_word(typing: Any, array: Any, index: Any, word: Any) -> Any:
     """Write the eight bytes that begin at `array.flat[index]`."""
 
@@ -73,7 +78,7 @@ def store_word(typing: Any, array: Any, index: Any, word: Any) -> Any:
     return types.void(array, types.int64, types.uint64), generate
 
 
-@intrinsic
+@_operation
 def prefetch(typing: Any, array: Any, index: Any) -> Any:
     """Ask for `array.flat[index]` ahead of its use."""
 
@@ -84,7 +89,7 @@ def prefetch(typing: Any, array: Any, index: Any) -> Any:
     return types.void(array, types.int64), generate
 
 
-@intrinsic
+@_operation
 def lowest_bit(typing: Any, word: Any) -> Any:
     """The position of the lowest set bit."""
 
@@ -94,7 +99,7 @@ def lowest_bit(typing: Any, word: Any) -> Any:
     return types.int64(types.uint64), generate
 
 
-@intrinsic
+@_operation
 def space_bits(typing: Any, data: Any, index: Any) -> Any:
     """One bit for each of the 64 bytes from `data[index]` on: set where it is ASCII white space."""
 
@@ -111,7 +116,7 @@ def space_bits(typing: Any, data: Any, index: Any) -> Any:
     return types.uint64(data, types.int64), generate
 
 
-@intrinsic
+@_operation
 def copy_row(typing: Any, target: Any, to: Any, source: Any, row: Any) -> Any:
     """`target[to] = source[row]`, for rows of eight int32."""
 
@@ -131,7 +136,7 @@ def best_lane_of(count: int) -> Any:
     `table.flat`. The result is `256 * sum + its lane`, and ties go to the last lane.
     """
 
-    @intrinsic
+    @_operation
     def best_lane(typing: Any, table: Any, starts: Any, group: Any, lane: Any) -> Any:
         def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
             vector, first = ir.VectorType(_SHORT, LANES), builder.mul(values[2], _LONG(count))
@@ -153,7 +158,7 @@ def best_lane_of(count: int) -> Any:
     return best_lane
 
 
-@intrinsic
+@_operation
 def add_rows(typing: Any, table: Any, starts: Any, factors: Any, column: Any, out: Any) -> Any:
     """`out[column:][:BLOCK] = sum(factor * table.flat[start + column:][:BLOCK])`, in order.
 

@@ -102,7 +102,7 @@ def with_speakers(text: str, rng: random.Random) -> str:
 
 
 def page_sized(text: str, rng: random.Random, *, from_start: bool) -> str:
-    """Whole lines that add up to the length of a web page, so that length is no sign of a source."""
+    """Whole lines of about a web page's length, so that length is no sign of a source."""
     lines, wanted = text.split("\n"), rng.choice((100, 200, 400, 700, 1000, 1600))
     sizes = pd.Series([len(line.split()) for line in lines]).cumsum()
     skipped = 0 if from_start else rng.randint(0, max(0, sizes.iloc[-1] - wanted))

@@ -1,4 +1,4 @@
-"""Changes that should not alter a page's genre, and texts that should get none. All model-written."""
+"""Model-written changes that should not alter a page's genre, and texts that should get none."""
 
 import base64
 import random
@@ -8,18 +8,21 @@ import textwrap
 FURNITURE = (
     (
         "Home | News | Sport | Business | Culture | About us | Contact | Log in",
-        "© 2024 Northfield Media Ltd. All rights reserved.\nPrivacy Policy | Terms of Use | Sitemap",
+        "© 2024 Northfield Media Ltd. All rights reserved.\n"
+        "Privacy Policy | Terms of Use | Sitemap",
     ),
     (
-        "Skip to main content\nMenu\nHome\nProducts\nServices\nBlog\nAbout\nContact\nSearch\nSign in",
-        "Share this:\nFacebook\nTwitter\nRelated posts\nSubscribe to our newsletter\nWe use cookies to "
-        "improve your experience. By continuing to browse you agree to our use of cookies.\nAccept\n"
-        "Copyright 2023. Powered by WordPress.",
+        "Skip to main content\nMenu\nHome\nProducts\nServices\nBlog\nAbout\nContact\nSearch\n"
+        "Sign in",
+        "Share this:\nFacebook\nTwitter\nRelated posts\nSubscribe to our newsletter\n"
+        "We use cookies to improve your experience. By continuing to browse you agree to our use "
+        "of cookies.\nAccept\nCopyright 2023. Powered by WordPress.",
     ),
     (
-        "Toggle navigation\nHarbour & Pine\nNew In\nWomen\nMen\nKids\nGifts\nSale\nMy Account\nBasket (0)",
-        "Customer care\nDelivery\nReturns\nFAQs\nOur story\nCareers\nFollow us\nInstagram\nPinterest\n"
-        "Terms and conditions\nPrivacy\nBack to top",
+        "Toggle navigation\nHarbour & Pine\nNew In\nWomen\nMen\nKids\nGifts\nSale\nMy Account\n"
+        "Basket (0)",
+        "Customer care\nDelivery\nReturns\nFAQs\nOur story\nCareers\nFollow us\nInstagram\n"
+        "Pinterest\nTerms and conditions\nPrivacy\nBack to top",
     ),
 )
 

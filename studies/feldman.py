@@ -21,6 +21,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.preprocessing import normalize
 
 from benchmarks.processes import header, row
+from genrespark.errors import GenresparkError
 from genrespark.features.extraction import Extractor, Features
 from genrespark.features.histogram import WINDOW, window_statistics
 from genrespark.features.symbols import Symbols
@@ -61,7 +62,7 @@ class Corpus:
         )
 
 
-def spread(figure: dict[str, float]) -> str:
+def spread(figure: dict[str, Any]) -> str:
     return f"{100 * figure['mean']:.2f} ± {100 * figure['std']:.2f}"
 
 
@@ -94,7 +95,8 @@ def speeches(data: Path) -> None:
     for speaker, marker in zip(frame.speaker.unique(), "^s", strict=True):
         points = scores.coordinates[frame.speaker == speaker]
         axes.scatter(
-            *points.T,
+            points[:, 0],
+            points[:, 1],
             s=22,
             marker=marker,
             c="white" if marker == "s" else "k",
@@ -132,7 +134,10 @@ def questions(data: Path) -> None:
         right, sizes = [], []
         for train, test in rows:
             labels = Labels(np.eye(len(six.genres))[six.genre[train]], train, np.ones(len(train)))
-            fitted = presets.fit_paper(values[train], labels, six.genres, 1, **options)
+            try:
+                fitted = presets.fit_paper(values[train], labels, six.genres, 1, **options)
+            except GenresparkError as error:
+                return row(name, "", error)
             scores = fitted.judge(Features(test + 1, values[test], None), test, test, None)
             right.append(np.mean(scores.posteriors.argmax(axis=1) == six.genre[test]))
             sizes.append(len(fitted.projection.components))

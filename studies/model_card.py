@@ -68,7 +68,8 @@ def main(data: Path) -> None:
     dev = pd.read_parquet(data / "genres" / "web-dev.parquet")
     found = verdicts(dev.text)
     print(
-        f"web-dev: right {np.mean(found == dev.genre):.1%}, unfamiliar {np.mean(found == 'unfamiliar'):.1%}"
+        f"web-dev: right {np.mean(found == dev.genre):.1%}, "
+        f"unfamiliar {np.mean(found == 'unfamiliar'):.1%}"
     )
     for words in (20, 40, 80, 160, 320):
         cut = verdicts(" ".join(text.split()[:words]) for text in dev.text)

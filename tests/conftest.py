@@ -20,7 +20,7 @@ os.environ["AWS_EC2_METADATA_DISABLED"] = "true"
 
 @pytest.fixture(scope="session")
 def data():
-    """The folder of real text and treebanks: GENRESPARK_DATA, or shared/data beside the checkout."""
+    """Real text and treebanks: GENRESPARK_DATA, or shared/data beside the checkout."""
     folder = Path(os.environ.get("GENRESPARK_DATA", Path(__file__).parents[2] / "shared" / "data"))
     if not folder.is_dir():
         pytest.skip("needs the real data: set GENRESPARK_DATA")

@@ -92,3 +92,12 @@ def treebank_sentences(data, name):
 
     ((_, documents),) = read_treebanks([str(data / "treebanks" / f"{name}.conllu.gz")], exclude="")
     return [sentence for document in documents for sentence in document.sentences]
+
+
+def tiny_treebank():
+    """CoNLL-U in which a word's tag is its length, up to four."""
+    row = "{}\t{}\t_\tX\tL{}\t_\t_\t_\t_\t_\n".format
+    return "\n".join(
+        "".join(row(n, word, min(len(word), 4)) for n, word in enumerate(text.split(), 1))
+        for text in labelled(8).text
+    )

@@ -22,8 +22,8 @@ _TITLE_TOKENS = 16
 _NOTICES = """© cookie cookies copyright privacy reserved newsletter subscribe unsubscribe login
     logout sitemap navigation javascript rss advertisement trademarks impressum datenschutz"""
 _MARKS = "| · • > / ® ™ ☰ × → ← ↑"
-_CAPITALISED = """home about contact us menu search skip sign log register account cart checkout shop
-    store blog news sport sports business politics opinion entertainment lifestyle world
+_CAPITALISED = """home about contact us menu search skip sign log register account cart checkout
+    shop store blog news sport sports business politics opinion entertainment lifestyle world
     culture travel technology tech health video videos events products services pricing features
     resources support help faq faqs careers jobs press advertise terms conditions policy service use
     accessibility rights accept settings share follow facebook twitter instagram linkedin youtube

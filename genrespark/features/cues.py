@@ -1,7 +1,7 @@
 """Lexical cues, counted in hashed slots.
 
-There are three kinds: a word as written; a word among the first 25 or 80, in lower case; and a pair of
-neighbours, in which a short word stands for itself and any other for its tag and shape.
+There are three kinds: a word as written; a word among the first 25 or 80, in lower case; and a
+pair of neighbours, in which a short word stands for itself and any other for its tag and shape.
 """
 
 from typing import NamedTuple
@@ -45,7 +45,7 @@ def _keys(types: WordTypes, first: int) -> NDArray[np.uint32]:
 
 
 @inline
-def _pair_key(key: int, tag: int) -> int:
+def _pair_key(key: int, tag: int) -> np.int64:
     return key + (np.int64(tag) << 3) * (key < 8)
 
 
@@ -136,7 +136,7 @@ def count_cues(batch: Tagged, spans: NDArray[np.int64]) -> Cues:
 
 
 def name_cues(batch: Tagged, start: int, stop: int) -> dict[int, tuple[str, int]]:
-    """For explanations: each slot of one stretch as ("word" | "pair" | "opening", its last token)."""
+    """Each slot of one stretch, as ("word" | "pair" | "opening", its last token)."""
     ids, slots = batch.ids.view(np.uint32)[start:stop], np.empty(_room(np.r_[stop - start]), "u4")
     words = batch.types.column(_keys), batch.types.table
     _list_slots(ids, batch.tags[start:stop], *words, slots)

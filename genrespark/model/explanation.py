@@ -73,7 +73,10 @@ def explain(model: GenreModel, text: str) -> Explanation | None:
 
 
 def _cue_evidence(
-    batch: Tagged, span: NDArray[np.int64], slots: NDArray[np.uint32], log_odds: NDArray[np.float64]
+    batch: Tagged,
+    span: NDArray[np.int64],
+    slots: NDArray[np.integer],
+    log_odds: NDArray[np.float64],
 ) -> list[Evidence]:
     strings, names = batch.types.strings(), name_cues(batch, *span)
 

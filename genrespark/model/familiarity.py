@@ -92,4 +92,4 @@ class Familiarity:
         return (np.column_stack(listed) + 1) / (tokens[:, None] + 1)
 
     def accepts(self, levels: NDArray[np.uint8]) -> NDArray[np.bool_]:
-        return (self.shares(levels) >= self.least_shares).all(axis=1)
+        return np.logical_and.reduce(self.shares(levels) >= self.least_shares, axis=1)

@@ -86,7 +86,7 @@ class Gaussians:
             plain if self.tilts is None else plain + affine(points, self.tilts[:-1], self.tilts[-1])
         )
 
-    def gradients(self, point: NDArray[np.float64]) -> NDArray[np.float64]:
+    def gradients(self, point: NDArray[np.float64]) -> NDArray[np.floating]:
         """(genres, dimensions): the slope of each log likelihood at one point."""
         plain = np.linalg.solve(self.covariances, (self.means - point)[..., None])[..., 0]
         return plain if self.tilts is None else plain + self.tilts[:-1].T

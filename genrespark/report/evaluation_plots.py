@@ -26,7 +26,7 @@ def draw_plane(axes: Axes, points: NDArray[np.float64], labels: Sequence[str]) -
     """Documents in two principal components, coloured by genre."""
     for genre, colour in genre_colours(sorted(set(labels))).items():
         own = points[np.array(labels) == genre]
-        axes.scatter(*own.T, s=7, color=colour, alpha=0.55, linewidths=0, label=genre)
+        axes.scatter(own[:, 0], own[:, 1], s=7, color=colour, alpha=0.55, linewidths=0, label=genre)
     axes.set(xlabel="first principal component", ylabel="second principal component")
     _legend(axes, markerscale=2.5)
 

@@ -1,7 +1,7 @@
 """Labelled files as a DataFrame, and a seeded sample of such a DataFrame."""
 
 import random
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from pyspark.sql import DataFrame, SparkSession
@@ -28,7 +28,7 @@ def read_labelled(
         pieces = random.Random(seed).sample(pieces, min(wanted, len(pieces)))
     shared = spark.sparkContext.broadcast((labelled, pieces))
 
-    def read(batches: Iterator[Any]) -> Iterator[Any]:
+    def read(batches: Iterable[Any]) -> Iterator[Any]:
         source, plan = shared.value
         for index in (index for batch in batches for index in batch["id"].to_pylist()):
             for table in source.read(plan[index]):

@@ -92,7 +92,7 @@ class GenreClassifierModel(Model, _Inputs, MLWritable, MLReadable["GenreClassifi
 
     @classmethod
     def read(cls) -> "_Reader":
-        return _Reader(cls)
+        return _Reader(cls)  # type: ignore[arg-type]
 
 
 class _Writer(DefaultParamsWriter):

@@ -120,7 +120,7 @@ def train_tagger(
 
 
 def load_tagger(name: str | os.PathLike[str] | None) -> Tagger:
-    """A file from `train-tagger`, a saved `PerceptronModel`, or a pretrained one as `NAME[:LANG]`."""
+    """A file from `train-tagger`, a saved `PerceptronModel`, or a pretrained `NAME[:LANG]`."""
     if name is None:
         return default_tagger()
     name = os.fspath(name)
@@ -142,6 +142,6 @@ def load_tagger(name: str | os.PathLike[str] | None) -> Tagger:
         if saved:
             raise GenresparkError(f"{name} is not a saved Spark NLP PerceptronModel.") from error
         raise GenresparkError(
-            f"There is no file {name}, and Spark NLP could not download a pretrained tagger of that "
-            "name. Check the name and the network, or unpack its download and give that folder."
+            f"There is no file {name}, and Spark NLP could not download a pretrained tagger of "
+            "that name. Check the name and the network, or unpack its download and give that folder."
         ) from error

@@ -76,7 +76,7 @@ def train_from_treebanks(
     if not train or not held_out:
         other = "upos" if column == "xpos" else "xpos"
         raise GenresparkError(
-            f"Too few sentences have {column.upper()} tags to train and test on. Try --tags {other}."
+            f"Too few sentences have {column.upper()} tags to train on. Try --tags {other}."
         )
     with session("spark-nlp") as spark:
         tagger = train_tagger(spark, train, iterations=iterations)

@@ -78,7 +78,7 @@ def _composed(letter: int, accent: int) -> int:
 
 
 @inline
-def next_point(data: NDArray[np.uint8], at: int, end: int) -> tuple[int, int]:
+def next_point(data: NDArray[np.uint8], at: int, end: int) -> tuple[int | np.int64, int]:
     """The code point at a byte position, and the position after it. Never reads past `end`."""
     point = np.int64(data[at])
     if point < 0x80:

@@ -50,7 +50,7 @@ def _lay_out(
     words: NDArray[np.int32],
     tables: Tables,
     stretch: _Stretch,
-) -> int:
+) -> np.int64:
     """Fill in words and the tag book's tags; return how many tokens are left undecided."""
     context, found, places, undecided, wanted, _ = stretch
     for at in range(len(ids)):
@@ -119,9 +119,9 @@ def _decide(count: int, tables: Tables, stretch: _Stretch) -> None:
                 best = max(best, _best_of_later_lanes(tables.weights, rows, turn))
             found[undecided[queue[first + turn]]] = best & 255
         for turn in range(size):
-            index = _U(queue[first + turn])
-            waits = undecided[index + _U(1)] <= undecided[index] + _U(2)
-            queue[ready] = index + _U(1)
+            done = _U(queue[first + turn])
+            waits = undecided[done + _U(1)] <= undecided[done] + _U(2)
+            queue[ready] = done + _U(1)
             ready += _U(waits)
         first += size
 

@@ -43,7 +43,7 @@ def hash_words(words: Sequence[str]) -> NDArray[np.uint64]:
 
 
 @inline
-def slot_of(slots: NDArray[np.uint64], key: np.uint64) -> int:
+def slot_of(slots: NDArray[np.uint64], key: np.uint64) -> np.int64:
     """Where a key is, or would go, among (key, value) rows; their number is a power of two."""
     mask = len(slots) - 1
     slot = np.int64(key >> np.uint64(8)) & mask

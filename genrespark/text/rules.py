@@ -63,7 +63,7 @@ def _listed(points: Points, start: int, stop: int) -> int:
 
 
 @inline
-def _at(points: Points, at: int, end: int) -> int:
+def _at(points: Points, at: int, end: int) -> int | np.int64:
     return np.int64(points[at]) if at < end else ord(" ")
 
 
@@ -221,7 +221,7 @@ def _marks_end(points: Points, start: int, end: int, address: bool) -> int:
 @kernel
 def is_address(points: Points, end: int) -> bool:
     """Whether the run holds an e-mail address, whose dots and hyphens do not split."""
-    for at in range(1, end - 1):
+    for at in range(1, end - 1):  # noqa: SIM110 (Numba has no generators in `any`)
         if points[at] == ord("@") and _is_wordy(points[at - 1]):
             return True
     return False

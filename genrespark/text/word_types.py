@@ -40,7 +40,7 @@ _KEPT_COLUMNS = 16
 class Storage(NamedTuple):
     """The arrays behind `WordTypes`, as kernels take them."""
 
-    count: NDArray[np.int64]
+    size: NDArray[np.int64]
     table: NDArray[Any]
     slots: NDArray[np.uint64]
     spelling: NDArray[np.uint8]
@@ -79,7 +79,7 @@ def _shape_and_family(points: NDArray[np.uint32], start: int, stop: int) -> tupl
 
 
 @kernel
-def intern(storage: Storage, points: NDArray[np.uint32], start: int, stop: int) -> int:
+def intern(storage: Storage, points: NDArray[np.uint32], start: int, stop: int) -> int | np.int64:
     """The id of the word `points[start:stop]`, added if new; -1 when there is no room."""
     stop = min(stop, start + MAX_WORD_CHARACTERS)
     form = hash_points(points, start, stop, False)
@@ -87,11 +87,11 @@ def intern(storage: Storage, points: NDArray[np.uint32], start: int, stop: int) 
     if storage.slots[slot, 0] == form:
         return np.int64(storage.slots[slot, 1]) - 1
 
-    new = storage.count[0]
+    new = storage.size[0]
     written = storage.spelling_offsets[new]
     if new == len(storage.table) or written + 4 * (stop - start) > len(storage.spelling):
         return -1
-    storage.count[0] = new + 1
+    storage.size[0] = new + 1
     storage.slots[slot, 0], storage.slots[slot, 1] = form, new + 1
     for at in range(start, stop):
         written = encode(points[at], storage.spelling, written)
@@ -128,7 +128,7 @@ class WordTypes:
         self._columns: dict[Callable[..., Any], tuple[NDArray[Any], int]] = {}
 
     def __len__(self) -> int:
-        return int(self.storage.count[0])
+        return int(self.storage.size[0])
 
     @property
     def table(self) -> NDArray[Any]:
@@ -145,7 +145,8 @@ class WordTypes:
 
         Rows are remembered for each `describe`, so it is asked about every word once.
         """
-        values, known = self._columns.pop(describe, None) or (describe(self, 0), len(self))
+        kept = describe in self._columns
+        values, known = self._columns.pop(describe) if kept else (describe(self, 0), len(self))
         if known < len(self):
             if len(values) < len(self):
                 values = _extended(values, len(self.storage.table))
@@ -159,7 +160,7 @@ class WordTypes:
         """Double the room."""
         old, capacity = self.storage, 2 * len(self.storage.table)
         self.storage = Storage(
-            old.count,
+            old.size,
             _extended(old.table, capacity),
             HashIndex(self.table["form"], capacity).slots,
             _extended(old.spelling, 16 * capacity),

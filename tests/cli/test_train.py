@@ -9,7 +9,7 @@ from genrespark.cli.main import main
 from genrespark.model import sampling
 from genrespark.spark.spark_nlp import load_tagger, to_annotator
 from genrespark.text.tagger import default_tagger
-from tests.samples import SAMPLE, labelled
+from tests.samples import SAMPLE, labelled, tiny_treebank
 
 UNSEEN = labelled(10, seed=1)
 
@@ -102,14 +102,7 @@ def test_mistakes_get_a_plain_message(run, tmp_path, change, arguments, message)
 def test_a_trained_tagger_serves_train_and_round_trips_through_spark_nlp(
     run, spark_with_jar, tmp_path
 ):
-    rows = [
-        "".join(
-            f"{n}\t{word}\t_\tX\tL{min(len(word), 4)}\t_\t_\t_\t_\t_\n"
-            for n, word in enumerate(text.split(), 1)
-        )
-        for text in labelled(8).text
-    ]
-    (tmp_path / "t.conllu").write_text("\n".join(rows))
+    (tmp_path / "t.conllu").write_text(tiny_treebank())
     said = run("train-tagger", "t.conllu", "tagger", "--iterations=2").stdout
     assert float(said.split("accuracy: ")[1].split("%")[0]) > 90
 
