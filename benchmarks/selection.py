@@ -24,20 +24,17 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
+from genrespark.model.genre_model import default_model
 from genrespark.selection.job.request import Request
 from genrespark.selection.measures import METHODS
 from genrespark.spark.select_job import select_data
 
 BUDGET = 2_000_000
-GENRES = {
-    "talk-show": "conversation",
-    "meetings": "conversation",
-    "news": "news",
-    "weblog": "personal",
-    "academic": "academic",
-}
-"""Each task, and the genre that a user would name for it with --mix."""
+TASKS = ("talk-show", "meetings", "news", "weblog", "academic")
+ROWS = (*METHODS, "mix", "mix-one", "dsir")
+"""`mix` asks for the genres that the model finds in the target, and `mix-one` for the commonest."""
 
 
 def row(*cells: object) -> None:
@@ -64,6 +61,14 @@ def first_words(target: Path, words: int, out: Path) -> Path:
     return out
 
 
+def genre_shares(target: Path) -> pd.Series:
+    """Of the target's words, to the nearest percent, largest first."""
+    scores = default_model().score(pa.array(pd.read_parquet(target).text)).to_arrow().to_pandas()
+    words = scores.groupby("genre").words.sum().sort_values(ascending=False)
+    shares = (words / words.sum()).round(2)
+    return shares[shares > 0]
+
+
 def quality(args: argparse.Namespace, scratch: Path) -> None:
     perplexities = runpy.run_path(args.tools / "perplexity.py")["perplexities"]
 
@@ -76,14 +81,16 @@ def quality(args: argparse.Namespace, scratch: Path) -> None:
             chosen = scratch / "dsir.parquet"
             command = dsir_command(args.peer_python, pool, sample, chosen)
             subprocess.run(command, check=True, capture_output=True)
-        elif method == "mix":
-            chosen = select([pool], scratch / "out", mix={GENRES[task]: 1})
+        elif method.startswith("mix"):
+            shares = genre_shares(sample)[: 1 if method == "mix-one" else None].to_dict()
+            print(task, shares, file=sys.stderr)
+            chosen = select([pool], scratch / "out", mix=shares)
         else:
             chosen = select([pool], scratch / "out", target=[sample], method=method)
         return perplexities(*(pd.read_parquet(path).text for path in (target, test, chosen)))[0]
 
     header("method", *args.only)
-    for method in args.methods or [*METHODS, "mix", "dsir"]:
+    for method in args.methods or ROWS:
         row(method, *(f"{measure(method, task):.1f}" for task in args.only))
 
 
@@ -190,8 +197,8 @@ if __name__ == "__main__":
     parser.add_argument("part", choices=PARTS)
     parser.add_argument("--tasks", type=Path, required=True)
     parser.add_argument("--tools", type=Path, help="for quality")
-    parser.add_argument("--only", nargs="+", choices=GENRES, default=list(GENRES), help="tasks")
-    parser.add_argument("--methods", nargs="+", choices=[*METHODS, "mix", "dsir"])
+    parser.add_argument("--only", nargs="+", choices=TASKS, default=TASKS, help="tasks")
+    parser.add_argument("--methods", nargs="+", choices=ROWS)
     parser.add_argument("--target-words", type=int, default=BUDGET, help="cut the target short")
     parser.add_argument("--corpus", type=Path, help="from `make_inputs.py corpus`: a larger pool")
     parser.add_argument("--megabytes", type=int, default=2000, help="how much of it to use")

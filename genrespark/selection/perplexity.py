@@ -17,7 +17,7 @@ from genrespark.text.batch import Tokens
 from genrespark.text.tokeniser import tokenise
 
 MAX_TOKENS = 50_000_000
-"""Of one text. Counting its n-grams takes about 80 bytes of memory a token."""
+"""Of one text. Counting its n-grams takes about 100 bytes of memory a token."""
 
 
 @dataclass
