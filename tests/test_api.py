@@ -6,13 +6,16 @@ from importlib import resources
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import genrespark
+from genrespark.model.genre_model import tokenise_within_limit
 from genrespark.model.metrics import Trial
 from genrespark.model.scores import MAX_DOCUMENT_BYTES
+from genrespark.text.tokeniser import as_strings
 from studies import disturbances
 from tests.samples import SAMPLE
 
@@ -153,3 +156,15 @@ def test_accuracy_abstention_and_steadiness_on_real_pages(data):
             np.mean(verdicts(disturbances.furnished(furniture, t) for t in dev.text) != found)
             <= 0.08
         )
+
+
+@given(st.lists(st.tuples(st.integers(0, len(TEXTS) - 1), st.sampled_from([1, 1, 40])), max_size=6))
+def test_tagging_only_what_is_read_changes_nothing(chosen):
+    texts = as_strings(
+        pa.array([" ".join([TEXTS[n] or ""] * times) for n, times in chosen], pa.string())
+    )
+    tokens, sizes = tokenise_within_limit(texts)
+    lazy, eager = (
+        model.core.score_tokens(b, sizes) for b in (tokens, model.core.tagger.tag(tokens))
+    )
+    assert lazy.to_arrow() == eager.to_arrow()

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from genrespark.features.passages import Passages
 from genrespark.kernels import inline, kernel, load_word, store_word
 from genrespark.text.batch import Tagged
 from genrespark.text.hashing import mix
@@ -18,8 +19,6 @@ SLOT_BITS = 18
 SLOTS = 1 << SLOT_BITS
 OPENINGS = (25, 80)
 SHORT_WORD = 4
-PASSAGES, PASSAGE_TOKENS = 8, 300
-"""A longer text is represented by this many evenly spaced passages, so a book reads like a page."""
 
 _FIRST_FACTOR, _SECOND_FACTOR = 0x9E3779B1, 0x85EBCA6B
 _MOST = 255
@@ -64,17 +63,16 @@ def _opening_slot(lower: np.uint64, size: int) -> np.uint32:
 def _list_slots(
     ids: NDArray[np.uint32],
     tags: NDArray[np.uint8],
+    spans: NDArray[np.int64],
     keys: NDArray[np.uint32],
     table: NDArray,
     slots: NDArray[np.uint32],
 ) -> int:
     """Write one document's cues: word and pair for each token read, then the opening words."""
     count = 0
-    passages = PASSAGES if len(ids) > PASSAGES * PASSAGE_TOKENS else 1
-    size = PASSAGE_TOKENS if passages > 1 else len(ids)
-    for passage in range(passages):
-        start = passage * (len(ids) - size) // (PASSAGES - 1)
-        words, their_tags, out, before = ids[start:], tags[start:], slots[count:], 7
+    for start, stop in spans:
+        words, their_tags, out = ids[start:], tags[start:], slots[count:]
+        size, before = stop - start, 7
         for at in range(size):
             both = load_word(keys, 2 * np.int64(words[at]))
             key = _pair_key(np.int64(both >> np.uint64(32)), their_tags[at])
@@ -84,7 +82,7 @@ def _list_slots(
             before = key
         count += 2 * size
     for opening in OPENINGS:
-        for at in range(min(len(ids), opening)):
+        for at in range(spans[0, 0], min(spans[0, 1], spans[0, 0] + opening)):
             slots[count] = _opening_slot(table[ids[at]]["lower"], opening)
             count += 1
     return count
@@ -94,16 +92,16 @@ def _list_slots(
 def _count(
     ids: NDArray[np.uint32],
     tags: NDArray[np.uint8],
-    spans: NDArray[np.int64],
+    passages: Passages,
     keys: NDArray[np.uint32],
     table: NDArray,
     slots: NDArray[np.uint32],
     counts: NDArray[np.uint8],
     cues: Cues,
 ) -> None:
-    for document in range(len(spans)):
-        start, stop = spans[document]
-        listed = _list_slots(ids[start:stop], tags[start:stop], keys, table, slots)
+    for document in range(len(passages.offsets) - 1):
+        spans = passages.spans[passages.offsets[document] : passages.offsets[document + 1]]
+        listed = _list_slots(ids, tags, spans, keys, table, slots)
         # Separate short loops let the processor overlap their cache misses.
         for at in range(listed):
             slot = slots[at]
@@ -120,30 +118,27 @@ def _count(
         cues.offsets[document + 1] = cues.offsets[document] + np.int64(distinct)
 
 
-def _room(tokens: NDArray[np.int64]) -> int:
-    most = 2 * np.minimum(tokens, PASSAGES * PASSAGE_TOKENS) + 2 * np.minimum(tokens, max(OPENINGS))
-    return int(most.sum())
+def _most_cues(passages: Passages) -> NDArray[np.int64]:
+    tokens = passages.totals(passages.lengths)
+    return 2 * tokens + sum(np.minimum(tokens, opening) for opening in OPENINGS)
 
 
-def count_cues(batch: Tagged, spans: NDArray[np.int64]) -> Cues:
-    """The cues of each stretch of tokens."""
-    lengths = spans[:, 1] - spans[:, 0]
-    cues = Cues(np.zeros(len(spans) + 1, np.int64), np.empty(_room(lengths), np.uint32))
-    slots = np.empty(_room(lengths.max(initial=0, keepdims=True)), np.uint32)
+def count_cues(batch: Tagged, passages: Passages) -> Cues:
+    """The cues of each document."""
+    most = _most_cues(passages)
+    cues = Cues(np.zeros(len(most) + 1, np.int64), np.empty(most.sum(), np.uint32))
+    scratch = np.empty(most.max(initial=0), np.uint32), np.zeros(SLOTS, np.uint8)
     words = batch.types.column(_keys), batch.types.table
-    _count(batch.ids.view(np.uint32), batch.tags, spans, *words, slots, np.zeros(SLOTS, "u1"), cues)
+    _count(batch.ids.view(np.uint32), batch.tags, passages, *words, *scratch, cues)
     return Cues(cues.offsets, cues.entries[: cues.offsets[-1]])
 
 
-def name_cues(batch: Tagged, start: int, stop: int) -> dict[int, tuple[str, int]]:
-    """Each slot of one stretch, as ("word" | "pair" | "opening", its last token)."""
-    ids, slots = batch.ids.view(np.uint32)[start:stop], np.empty(_room(np.r_[stop - start]), "u4")
+def name_cues(batch: Tagged, passages: Passages) -> dict[int, tuple[str, int]]:
+    """Each slot of a single document, as ("word" | "pair" | "opening", its last token)."""
+    slots = np.empty(_most_cues(passages)[0], np.uint32)
     words = batch.types.column(_keys), batch.types.table
-    _list_slots(ids, batch.tags[start:stop], *words, slots)
-    read = np.arange(stop - start)
-    if len(read) > PASSAGES * PASSAGE_TOKENS:
-        firsts = np.arange(PASSAGES) * (len(read) - PASSAGE_TOKENS) // (PASSAGES - 1)
-        read = (firsts[:, None] + np.arange(PASSAGE_TOKENS)).ravel()
-    names = [(kind, start + at) for at in read.tolist() for kind in ("word", "pair")]
-    names += [("opening", start + at) for size in OPENINGS for at in range(min(stop - start, size))]
-    return dict(zip(slots[: len(names)].tolist()[::-1], names[::-1], strict=True))
+    _list_slots(batch.ids.view(np.uint32), batch.tags, passages.spans, *words, slots)
+    read = [at for span in passages.spans for at in range(*span)]
+    names = [(kind, at) for at in read for kind in ("word", "pair")]
+    names += [("opening", at) for opening in OPENINGS for at in read[:opening]]
+    return dict(zip(slots.tolist()[::-1], names[::-1], strict=True))

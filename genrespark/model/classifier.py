@@ -41,9 +41,9 @@ class Classifier:
         features: Features,
         words: NDArray[np.int64],
         sizes: NDArray[np.int64],
-        levels: NDArray[np.uint8] | None,
+        familiar: NDArray[np.bool_] | None,
     ) -> scores.Scores:
-        """Score documents of so many words and bytes; `levels` is for `Familiarity.accepts`."""
+        """Score documents of so many words and bytes, given which ones `familiarity` accepts."""
         points = self.points(features)
         likelihoods = self.gaussians.log_likelihoods(points)
         posteriors = self.calibration.posteriors(likelihoods, features.tokens)
@@ -53,11 +53,9 @@ class Classifier:
         reasons = np.zeros(len(points), np.uint8)
         short = features.tokens < self.least_tokens
         reasons[short] = scores.TOO_SHORT
-        if self.familiarity is not None and levels is not None:
+        if self.familiarity is not None and familiar is not None:
             wordless = sizes > _BYTES_A_TOKEN * features.tokens + 100
-            reasons[np.where(short, wordless, ~self.familiarity.accepts(levels))] = (
-                scores.UNFAMILIAR
-            )
+            reasons[np.where(short, wordless, ~familiar)] = scores.UNFAMILIAR
         reasons[features.tokens == 0] = scores.EMPTY
         reasons[sizes > scores.MAX_DOCUMENT_BYTES] = scores.TOO_LONG
         posteriors[reasons != scores.SCORED] = coordinates[reasons != scores.SCORED] = np.nan

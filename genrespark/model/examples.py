@@ -85,8 +85,10 @@ class Examples:
 
     def scored_by(self, classifier: Classifier) -> Scores:
         familiarity, samples = classifier.familiarity, self.word_samples
-        levels = familiarity.levels(samples) if familiarity and samples is not None else None
-        return classifier.judge(self.features, self.words, self.sizes, levels)
+        familiar = None
+        if familiarity and samples is not None:
+            familiar = familiarity.accepts(familiarity.levels(samples))
+        return classifier.judge(self.features, self.words, self.sizes, familiar)
 
 
 def _by_row(array: Any) -> dict[str, int]:

@@ -13,6 +13,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from genrespark.features.cues import name_cues, stands_for_itself
+from genrespark.features.passages import Passages
 from genrespark.model.cue_weights import tf_idf
 from genrespark.model.genre_model import GenreModel, tokenise_within_limit
 from genrespark.model.scores import SCORED
@@ -41,7 +42,7 @@ def explain(model: GenreModel, text: str) -> Explanation | None:
     """None for a text that the model does not judge."""
     tokens, sizes = tokenise_within_limit(as_strings(pa.array([text])))
     batch, classifier = model.tagger.tag(tokens), model.classifier
-    scores = model.score_tagged(batch, sizes)
+    scores = model.score_tokens(batch, sizes)
     if scores.reasons[0] != SCORED:
         return None
     first, second = np.argsort(-scores.posteriors[0], kind="stable")[:2]
@@ -67,24 +68,26 @@ def explain(model: GenreModel, text: str) -> Explanation | None:
     if weights is not None and features.cues is not None:
         slots = features.cues.entries >> 8
         pull = (slope[size:] * weights.unit) @ weights.weights[:, slots]
-        cues = _cue_evidence(batch, spans[0], slots, pull * tf_idf(features.cues, weights.idf))
+        cues = _cue_evidence(
+            batch, model.extractor.passages(spans), slots, pull * tf_idf(features.cues, weights.idf)
+        )
     ranked = (sorted(found, key=lambda evidence: -evidence.log_odds) for found in (tags, cues))
     return Explanation(model.genres[first], model.genres[second], *ranked)
 
 
 def _cue_evidence(
     batch: Tagged,
-    span: NDArray[np.int64],
+    passages: Passages,
     slots: NDArray[np.integer],
     log_odds: NDArray[np.float64],
 ) -> list[Evidence]:
-    strings, names = batch.types.strings(), name_cues(batch, *span)
+    strings, names = batch.types.strings(), name_cues(batch, passages)
 
     def word(at: int) -> str:
         return strings[batch.ids[at]].as_py()
 
     def half(at: int) -> str:
-        if at < span[0]:
+        if at + 1 in passages.spans[:, 0]:
             return "the start"
         if stands_for_itself(batch.types.table[batch.ids[at]]):
             return f'"{word(at).lower()}"'

@@ -69,15 +69,19 @@ class GenreModel:
     def score(self, texts: pa.Array | pa.ChunkedArray) -> Scores:
         """Judge texts with the compiled engine."""
         parts = map(tokenise_within_limit, slices(as_strings(texts), SLICE_BYTES))
-        return Scores.concatenate([self.score_tagged(self.tagger.tag(t), n) for t, n in parts])
+        return Scores.concatenate([self.score_tokens(*part) for part in parts])
 
-    def score_tagged(self, batch: Tagged, sizes: NDArray[np.int64]) -> Scores:
-        """Judge tagged documents, whose texts had `sizes` bytes."""
-        spans, familiarity = self.extractor.spans(batch), self.classifier.familiarity
-        levels = familiarity.sample_levels(batch, spans) if familiarity else None
-        return self.classifier.judge(
-            self.extractor.extract(batch, spans), batch.words, sizes, levels
-        )
+    def score_tokens(self, batch: Tokens, sizes: NDArray[np.int64]) -> Scores:
+        """Judge documents whose texts had `sizes` bytes, tagging what is needed if none is yet."""
+        spans, classifier = self.extractor.spans(batch), self.classifier
+        familiar = np.ones(len(batch), np.bool_)
+        if familiarity := classifier.familiarity:
+            familiar = familiarity.accepts(familiarity.sample_levels(batch, spans))
+            # Of the rest, often half of a crawl, it only matters whether they are too short.
+            spans[~familiar] = np.minimum(spans, spans[:, :1] + classifier.least_tokens)[~familiar]
+        if not isinstance(batch, Tagged):
+            batch = self.tagger.tag(batch, self.extractor.passages(spans).spans)
+        return classifier.judge(self.extractor.extract(batch, spans), batch.words, sizes, familiar)
 
     def with_priors(self, priors: Mapping[str, float]) -> "GenreModel":
         """A copy for a corpus with these shares of genres; those not named share the rest."""

@@ -14,6 +14,7 @@ from genrespark.errors import GenresparkError
 from genrespark.features.extraction import Extractor
 from genrespark.model.examples import Examples, Labels
 from genrespark.spark.tagging import Slicer, jvm_tags, tagged_slices
+from genrespark.text.batch import Tagged
 from genrespark.text.tagger import Tagger
 
 _DOCUMENTS_A_TASK = 2500
@@ -33,9 +34,8 @@ class Recipe:
     def examples(self, frame: pd.DataFrame) -> Iterator[Examples]:
         for part in self.slicer(self.tagger, frame["text"], frame["tags"]):
             labels = self._labels(frame.iloc[part.rows])
-            yield Examples.of(
-                part.batch, part.sizes, labels, self.extractor, sequences=self.sequences
-            )
+            batch = part.batch if isinstance(part.batch, Tagged) else self.tagger.tag(part.batch)
+            yield Examples.of(batch, part.sizes, labels, self.extractor, sequences=self.sequences)
 
     def _labels(self, frame: pd.DataFrame) -> Labels:
         shares = np.eye(len(self.genres))[pd.Index(self.genres).get_indexer(frame["genre"])]

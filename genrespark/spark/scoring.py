@@ -23,7 +23,7 @@ def score_column(
 
     def posteriors(texts: pd.Series, their_tags: pd.Series) -> pd.DataFrame:
         parts = slicer(shared.value.tagger, texts, their_tags)
-        scores = Scores.concatenate([shared.value.score_tagged(p.batch, p.sizes) for p in parts])
+        scores = Scores.concatenate([shared.value.score_tokens(p.batch, p.sizes) for p in parts])
         x, y = scores.coordinates.T
         return scores.to_arrow().to_pandas().assign(x=x, y=y)
 

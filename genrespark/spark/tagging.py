@@ -15,7 +15,7 @@ from pyspark.sql.types import NullType, StringType
 from genrespark.errors import GenresparkError
 from genrespark.model.genre_model import SLICE_BYTES, tokenise_within_limit
 from genrespark.spark.session import check_engine
-from genrespark.text.batch import Tagged
+from genrespark.text.batch import Tokens
 from genrespark.text.tagger import Tagger
 from genrespark.text.tokeniser import as_strings, slices
 
@@ -66,7 +66,7 @@ def jvm_tags(spark: SparkSession, tagger: Tagger, text: Column, engine: str) -> 
 @dataclass(frozen=True)
 class TaggedSlice:
     rows: slice
-    batch: Tagged
+    batch: Tokens
     sizes: NDArray[np.int64]
 
 
@@ -74,13 +74,13 @@ Slicer = Callable[[Tagger, pd.Series, pd.Series], Iterator[TaggedSlice]]
 
 
 def tagged_slices(tagger: Tagger, texts: pd.Series, tags: pd.Series) -> Iterator[TaggedSlice]:
-    """On an executor: the texts with their `jvm_tags`, or tagged here if there are none."""
+    """On an executor: the texts with their `jvm_tags`, or as bare tokens if there are none."""
     given, start = strings(tags) if tags.notna().any() else None, 0
     for part in slices(strings(texts), SLICE_BYTES):
         rows = slice(start, start := start + len(part))
         tokens, sizes = tokenise_within_limit(part)
         if given is None:
-            yield TaggedSlice(rows, tagger.tag(tokens), sizes)
+            yield TaggedSlice(rows, tokens, sizes)
             continue
         names = pc.split_pattern(given[rows], " ").flatten()
         numbers = pc.index_in(names, pa.array(tagger.tags, names.type)).drop_null()

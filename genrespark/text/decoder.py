@@ -53,11 +53,12 @@ class Decoder:
             after_tag,
         )
 
-    def tag(self, tokens: Tokens) -> NDArray[np.uint8]:
+    def tag(self, tokens: Tokens, spans: NDArray[np.int64] | None) -> NDArray[np.uint8]:
         """Tag each sentence on its own."""
-        return decode(
-            tokens.ids, tokens.sentences, tokens.types.column(self._describe), self._tables
-        )
+        if spans is None:
+            spans = np.array([[0, len(tokens.ids)]])
+        words = tokens.types.column(self._describe)
+        return decode(tokens.ids, tokens.sentences, spans, words, self._tables)
 
     def _find(self, strings: Sequence[str]) -> NDArray[np.int64]:
         return self._index.find(hash_words(strings))

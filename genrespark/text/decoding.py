@@ -155,16 +155,43 @@ def _decode(
         first = last
 
 
+@kernel
+def _decode_spans(
+    ids: NDArray[np.uint32],
+    sentences: NDArray[np.int64],
+    spans: NDArray[np.int64],
+    words: NDArray[np.int32],
+    tables: Tables,
+    stretch: _Stretch,
+    tags: NDArray[np.uint8],
+) -> None:
+    """Neighbouring spans are decoded as one run of sentences, which suits short documents."""
+    first = last = 0
+    for start, stop in spans:
+        if start < stop and sentences[min(last + 1, len(sentences) - 1)] <= start:
+            _decode(ids, sentences[first : last + 1], words, tables, stretch, tags)
+            while sentences[last + 1] <= start:
+                last += 1
+            first = last
+        while start < stop and sentences[last] < stop:
+            last += 1
+    _decode(ids, sentences[first : last + 1], words, tables, stretch, tags)
+
+
 def decode(
-    ids: NDArray[np.int32], sentences: NDArray[np.int64], words: NDArray[np.int32], tables: Tables
+    ids: NDArray[np.int32],
+    sentences: NDArray[np.int64],
+    spans: NDArray[np.int64],
+    words: NDArray[np.int32],
+    tables: Tables,
 ) -> NDArray[np.uint8]:
-    """Each token's tag. `words` has the eight roles of each id."""
+    """Tags for the sentences that touch `spans`, and 0 elsewhere. `words` has each id's roles."""
     room = int(np.diff(sentences).max(initial=0)) + _STRETCH + 8
     stretch = _Stretch(
         aligned(np.empty((room, 8), np.int32)),
         np.empty(room, np.uint8),
         *np.empty((4, room), np.uint32),
     )
-    tags = np.empty(len(ids), np.uint8)
-    _decode(ids.view(np.uint32), sentences, words, tables, stretch, tags)
+    tags = np.zeros(len(ids), np.uint8)
+    _decode_spans(ids.view(np.uint32), sentences, spans, words, tables, stretch, tags)
     return tags

@@ -4,6 +4,9 @@ from collections.abc import Callable
 from functools import cache, cached_property
 from importlib import resources
 
+import numpy as np
+from numpy.typing import NDArray
+
 from genrespark import archive
 from genrespark.text.batch import Tagged, Tokens
 from genrespark.text.decoder import Decoder
@@ -26,8 +29,9 @@ class Tagger:
     def _decoder(self) -> Decoder:
         return Decoder(self.perceptron)
 
-    def tag(self, tokens: Tokens) -> Tagged:
-        return tokens.with_tags(self._decoder.tag(tokens), self.tags)
+    def tag(self, tokens: Tokens, spans: NDArray[np.int64] | None = None) -> Tagged:
+        """Tag every sentence, or those that touch `spans`: ordered rows of start and stop."""
+        return tokens.with_tags(self._decoder.tag(tokens, spans), self.tags)
 
     def to_bytes(self) -> bytes:
         return archive.pack("tagger", FORMAT_VERSION, self.perceptron.contents())

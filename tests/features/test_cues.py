@@ -6,11 +6,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from genrespark.features.body import body_spans, whole_spans
-from genrespark.features.cues import OPENINGS, PASSAGE_TOKENS, PASSAGES, count_cues, name_cues
+from genrespark.features.cues import OPENINGS, count_cues, name_cues
+from genrespark.features.passages import PASSAGE_TOKENS, PASSAGES, Passages
 from genrespark.text.tagger import default_tagger
 from genrespark.text.tokeniser import tokenise
 from studies.disturbances import FURNITURE, furnished
 from tests.samples import SAMPLE
+
+
+def read(batch):
+    return Passages.sampled(whole_spans(batch))
 
 
 def tagged(*texts):
@@ -20,7 +25,7 @@ def tagged(*texts):
 @given(st.lists(st.sampled_from(["the", "The", "window", "Garden", "12", "."]), max_size=120))
 def test_counts_equal_those_of_explicit_cues(words):
     batch = tagged("another document", " ".join(words))
-    cues, tags = count_cues(batch, whole_spans(batch)), batch.tags[2:]
+    cues, tags = count_cues(batch, read(batch)), batch.tags[2:]
     halves = [
         w.lower() if w in "The the ." else (w.istitle(), w.isdigit(), t)
         for w, t in zip(words, tags, strict=True)
@@ -32,7 +37,7 @@ def test_counts_equal_those_of_explicit_cues(words):
 
 def test_a_book_is_read_in_passages_from_its_start_to_its_end():
     batch = tagged("first " + " ".join(f"w{number}" for number in range(50_000)) + " last")
-    cues, names = count_cues(batch, whole_spans(batch)), name_cues(batch, 0, 50_002)
+    cues, names = count_cues(batch, read(batch)), name_cues(batch, read(batch))
     assert set(cues.entries >> 8) == set(names)
     assert (cues.entries & 255).sum() <= 2 * PASSAGES * PASSAGE_TOKENS + sum(OPENINGS)
     assert {("word", 0), ("word", 50_001)} <= set(names.values())

@@ -68,7 +68,7 @@ def test_the_engines_agree_on_real_pages(spark_with_jar, data):
         np.array([len(t.encode()) for t in texts]),
     )
     first, second = (
-        model.core.score_tagged(b, sizes).to_arrow()["genre"].to_pylist() for b in (ours, theirs)
+        model.core.score_tokens(b, sizes).to_arrow()["genre"].to_pylist() for b in (ours, theirs)
     )
     same_tags, same_genres = (
         np.mean(ours.tags == theirs.tags),
