@@ -26,6 +26,7 @@ def conclude(run: dict[str, Any], out: str) -> None:
         rows.append([part["genre"] or run["settings"]["method"], *(f"{n:,}" for n in numbers)])
     click.echo(tables.table(rows))
     click.echo(f"Wrote {out.rstrip('/')}/selected, from a pool of {pool['words']:,} words.")
+    click.echo(f"Report: {out.rstrip('/')}/report.html")
     left_out = run["left_out"]
     if said := [f"{left_out[why]:,} {text}" for why, text in _LEFT_OUT.items() if why in left_out]:
         click.echo(f"Left out: {', '.join(said)}.", err=True)

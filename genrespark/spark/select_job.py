@@ -8,6 +8,7 @@ from genrespark.corpus.folder import RUN_FILE, OutputFolder, claim, write_run_fi
 from genrespark.corpus.progress import OnProgress
 from genrespark.corpus.writer import ERRORS, ParquetWriter, write_empty, writing_to
 from genrespark.errors import GenresparkError
+from genrespark.report.writing import write_select_report
 from genrespark.selection.budget import find_cuts, taken
 from genrespark.selection.job.description import describe_run
 from genrespark.selection.job.judges import ByGenre, ByTarget, Judge
@@ -56,6 +57,7 @@ def select_data(
             raise
         with writing_to(folder.path):
             folder.replace_with_draft()
+            write_select_report(folder.path, folder.staging)
     return contents
 
 
