@@ -9,10 +9,7 @@
 """
 
 import argparse
-import contextlib
-import os
 import runpy
-import signal
 import subprocess
 import sys
 import tempfile
@@ -26,6 +23,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from benchmarks.processes import GENRESPARK, header, row, run
 from genrespark.model.genre_model import default_model
 from genrespark.selection.job.request import Request
 from genrespark.selection.measures import METHODS
@@ -35,15 +33,6 @@ BUDGET = 2_000_000
 TASKS = ("talk-show", "meetings", "news", "weblog", "academic")
 ROWS = (*METHODS, "mix", "mix-one", "dsir")
 """`mix` asks for the genres that the model finds in the target, and `mix-one` for the commonest."""
-
-
-def row(*cells: object) -> None:
-    print("|", " | ".join(map(str, cells)), "|", flush=True)
-
-
-def header(*cells: str) -> None:
-    row(*cells)
-    row(*["---"] * len(cells))
 
 
 def select(pool: Sequence[Path], out: Path, **options: Any) -> Path:
@@ -129,24 +118,6 @@ def planted(args: argparse.Namespace, scratch: Path) -> None:
             row(task, method, *((sources == kind).sum() for kind in kinds))
 
 
-def timed(command: Sequence[str], limit: float | None = None) -> float | None:
-    """The seconds that a process took, or None if it was stopped at `limit`."""
-    start = time.perf_counter()
-    with tempfile.TemporaryFile() as log:
-        process = subprocess.Popen(command, stdout=log, stderr=log, start_new_session=True)
-        try:
-            if process.wait(limit):
-                log.seek(0)
-                sys.exit(log.read().decode())
-            return time.perf_counter() - start
-        except subprocess.TimeoutExpired:
-            return None
-        finally:
-            with contextlib.suppress(ProcessLookupError):
-                os.killpg(process.pid, signal.SIGKILL)
-            process.wait()
-
-
 def shards(corpus: Path, count: int, folder: Path) -> Path:
     """A pool of a corpus's first shards, which hold 50 MB of text each."""
     folder.mkdir()
@@ -162,13 +133,13 @@ def speed(args: argparse.Namespace, scratch: Path) -> None:
     if args.corpus:
         pool = shards(args.corpus, args.megabytes // 50, scratch / "pool")
     arguments = ["select", pool, scratch / "out", "--words", BUDGET, "--target", target]
-    ours = timed([sys.executable, "-m", "genrespark", *map(str, arguments)]) or 0
+    ours = run([*GENRESPARK, *arguments]).seconds
     limit = args.stop_after and args.stop_after * ours
-    peer = timed(dsir_command(args.peer_python, pool, target, scratch / "dsir.parquet"), limit)
+    peer = run(dsir_command(args.peer_python, pool, target, scratch / "dsir.parquet"), limit=limit)
     header("pool", "genrespark", "DSIR", "ratio")
     name = f"{args.megabytes} MB" if args.corpus else args.only[0]
-    over, peer = ("", peer) if peer else ("over ", limit)
-    row(name, f"{ours:.1f} s", f"{over}{peer:.0f} s", f"{over}{peer / ours:.1f}")
+    over = "over " if peer.stopped else ""
+    row(name, f"{ours:.1f} s", f"{over}{peer.seconds:.0f} s", f"{over}{peer.seconds / ours:.1f}")
 
 
 def scaling(args: argparse.Namespace, scratch: Path) -> None:
