@@ -1,4 +1,4 @@
-"""`genrespark parse-study` for spark-submit."""
+"""spark-submit jobs/parse_study.py TREEBANK... OUT [options]: `genrespark parse-study`."""
 
 import sys
 

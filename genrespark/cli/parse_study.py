@@ -70,6 +70,12 @@ def _count_option(name: str, default: int, meaning: str) -> Any:
     callback=_methods,
     help=f"Measures to compare with random and in-genre sets. [default: {', '.join(MEASURES)}]",
 )
+@click.option(
+    "--method-budgets",
+    metavar="WORDS,...",
+    callback=_budgets,
+    help="Try the measures at only these of --budgets, to save time. [default: all]",
+)
 @_count_option("--runs", Settings.runs, "Random and in-genre sets per budget.")
 @_words_option("--test-words", Design.test_words, "Size of a test set, within 10-25% of its genre.")
 @click.option(
@@ -99,6 +105,8 @@ def command(treebanks: tuple[str, ...], out: str, overwrite: bool, **chosen: Any
     Repeats Rehbein and Bildhauer's study on CoNLL-U treebanks, and writes the training sets,
     tables and figure to OUT. Run it again to resume, or to add budgets or methods.
     """
+    if not set(chosen["method_budgets"]) <= set(chosen["budgets"]):
+        raise click.UsageError("Each of --method-budgets must be named in --budgets too.")
     from genrespark.spark.parse_study import REPORT, parse_study
 
     design = Design(**{name: chosen.pop(name) for name in vars(Design())})

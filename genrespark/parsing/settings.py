@@ -52,6 +52,8 @@ class Settings:
     budgets: tuple[int, ...] = ()
     """Empty for those of `BUDGETS` that the pool can fill."""
     methods: tuple[str, ...] = MEASURES
+    method_budgets: tuple[int, ...] = ()
+    """Those of `budgets` at which the methods are tried. Empty for all."""
     runs: int = 5
     sample_words: int = 3_000
     parser: ParserSettings = ParserSettings()

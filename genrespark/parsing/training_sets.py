@@ -52,7 +52,7 @@ def conditions(study: Study, settings: Settings) -> Iterator[Condition]:
         available = study.words(study.pool_of(genre))
         affordable = [budget for budget in budgets if budget <= available]
         yield from (Condition(IN_GENRE, genre, each, run) for each in affordable for run in runs)
-    for budget in budgets:
+    for budget in sorted(settings.method_budgets, reverse=True) or budgets:
         for method in settings.methods:
             yield from (Condition(method, genre, budget) for genre in study.splits)
 

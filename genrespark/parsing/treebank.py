@@ -7,13 +7,16 @@ from itertools import islice
 
 from genrespark.errors import GenresparkError
 from genrespark.parsing.settings import Design
-from genrespark.text.batch import Tagged, Tokens
+from genrespark.text.batch import Tokens
 from genrespark.text.conllu import Document, Sentence
 from genrespark.text.perceptron import MAX_TAGS
 from genrespark.text.tagger import Tagger
 from genrespark.text.tokeniser import from_sentences
 
 Say = Callable[[str], None]
+
+_UNTAGGED_SENTENCES = 0.05
+"""The share of sentences that may lack a tag in a column that counts as filled."""
 
 
 def load(
@@ -77,14 +80,11 @@ def _cut(document: Document, limit: int | None) -> Iterator[Document]:
 
 
 def tag_column(documents: Sequence[Document]) -> str:
-    """The treebank's own tags if all files have them and a tagger can hold them, else universal."""
+    """The treebank's own tags if it has them and a tagger can hold them, else universal ones."""
     for column in "xpos", "upos":
-        tagsets = [
-            {tag for sentence in document.sentences for tag in getattr(sentence, column)}
-            for document in documents
-        ]
-        untagged = sum(tags == {"_"} for tags in tagsets)
-        if untagged <= len(documents) // 100 and len(set().union(*tagsets)) <= MAX_TAGS:
+        rows = [getattr(each, column) for document in documents for each in document.sentences]
+        is_filled = sum("_" in tags for tags in rows) <= _UNTAGGED_SENTENCES * len(rows)
+        if is_filled and len(set().union(*rows)) <= MAX_TAGS:
             return column
     raise GenresparkError(
         f"The study needs part-of-speech tags: fill UPOS, or XPOS with at most {MAX_TAGS} "
@@ -98,7 +98,7 @@ def tokens_of(documents: Iterable[Document]) -> Tokens:
 
 def with_predicted_tags(sentences: Sequence[Sentence], tagger: Tagger) -> list[Sentence]:
     """The sentences with the tagger's tags as `xpos`."""
-    tagged: Tagged = tagger.tag(from_sentences([[sentence.forms] for sentence in sentences]))
+    tagged = tagger.tag(from_sentences([[sentence.forms] for sentence in sentences]))
     tags = (tagged.tagset[tag] for tag in tagged.tags.tolist())
     return [replace(sentence, xpos=tuple(islice(tags, len(sentence)))) for sentence in sentences]
 

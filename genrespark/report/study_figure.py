@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from matplotlib.figure import Figure
 
-# Okabe and Ito's colours. Seven colours and eight shapes repeat only after 56 genres.
-_COLOURS = ("#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7", "#56B4E9", "#000000")
-_SHAPES = "os^DvPX*"
+# Okabe and Ito's colours, and grey. With seven shapes, a pair repeats only after 56 genres.
+_COLOURS = ("#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7", "#56B4E9", "#000000", "#999999")
+_SHAPES = "os^DvPX"
 _PANELS = {"tags": "Part-of-speech frequencies", "topics": "LDA topic distributions"}
 
 

@@ -37,6 +37,7 @@ _MARKS = (
 def study_report(results: Row) -> str:
     genres = [row["genre"] for row in results["genres"]]
     budgets, methods = results["settings"]["budgets"], results["settings"]["methods"]
+    method_budgets = sorted(set(results["settings"]["method_budgets"] or budgets), reverse=True)
     scores = _Scores(results["scores"], genres)
     parts = [
         "# Genre-aware parsing",
@@ -54,7 +55,7 @@ def study_report(results: Row) -> str:
         "## Table 5: the measures",
         _table(["method", "compares"], ([each, _METHODS.get(each, "")] for each in methods)),
         "## Table 6: LAS gain of selected over random training sets",
-        scores.gains(methods, budgets[::-1], "test"),
+        scores.gains(methods, method_budgets, "test"),
         "## Table 7: the same parsers on topically distant test sets",
         scores.gains([IN_GENRE, *methods], budgets[::-1], "distant")
         or "No genre is large enough for a second test set. Lower `--test-words`.",

@@ -22,6 +22,8 @@ from genrespark.report.study_figure import samples_figure
 from genrespark.report.study_tables import FIGURE, study_report
 from genrespark.spark.session import session
 from genrespark.spark.spark_nlp import train_tagger
+from genrespark.spark.tasks import map_items
+from genrespark.spark.train_tagger_job import tagged_sentences
 
 REPORT = "report.md"
 _SECONDS_BETWEEN_NEWS = 120
@@ -65,7 +67,7 @@ def _ensure_tagger(folder: StudyFolder, study: Study, column: str, say: Say) -> 
     if folder.state.has_tagger and folder.has(TAGGER):
         return
     say(f"Training a tagger on the {study.words(study.untested):,} words outside the test sets.")
-    sentences = [(each.forms, getattr(each, column)) for each in study.sentences(study.untested)]
+    sentences = tagged_sentences(study.take(study.untested), column)
     with session("spark-nlp") as spark:
         folder.write(TAGGER, train_tagger(spark, sentences).to_bytes())
     folder.state.has_tagger = True
@@ -88,6 +90,6 @@ def _train(folder: StudyFolder, trainings: Sequence[Training], say: Say) -> None
     threading.Thread(target=report_progress, daemon=True).start()
     try:
         with session() as spark:
-            spark.sparkContext.parallelize(waiting, len(waiting)).foreach(Training.run)
+            map_items(spark, waiting, Training.run, as_udf=False)
     finally:
         ended.set()

@@ -164,6 +164,9 @@ def test_bad_input_gets_a_message_and_leaves_no_folder(tmp_path, name, data, opt
     assert not (tmp_path / "out").exists()
 
 
-@pytest.mark.parametrize("options", [["--budgets", "5"], ["--budgets", "x"], ["--methods", "x"]])
+@pytest.mark.parametrize(
+    "options",
+    [["--budgets", "5"], ["--budgets", "x"], ["--methods", "x"], ["--method-budgets", "1k"]],
+)
 def test_bad_options_are_wrong_usage(bank, tmp_path, options):
     assert study(bank, tmp_path / "out", *options).exit_code == 2

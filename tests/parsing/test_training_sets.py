@@ -70,6 +70,12 @@ def test_a_genre_has_in_genre_sets_only_for_budgets_it_can_fill():
     assert {each.budget for each in planned if each.method == "in-genre"} == {300}
 
 
+def test_measures_can_be_kept_to_some_budgets_while_baselines_have_all():
+    planned = list(conditions(divided(), Settings(budgets=(200, 300), method_budgets=(300,))))
+    assert {each.budget for each in planned if each.method in MEASURES} == {300}
+    assert {each.budget for each in planned if each.method == "random"} == {200, 300}
+
+
 def test_runs_are_averaged_and_tested_against_the_mean_of_the_random_runs():
     study = divided()
 
