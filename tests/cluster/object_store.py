@@ -7,6 +7,7 @@ import shutil
 import tempfile
 from pathlib import Path
 
+import psutil
 from pyarrow import fs
 
 from tests.cluster.processes import Program, environment, free_ports, missing
@@ -98,4 +99,6 @@ def object_store():
         ]
         with Program(command, Path(folder, "log"), cwd=folder, env=environment()) as server:
             assert server.runs_until(store.is_ready, 0.2), server.said
+            sockets = psutil.Process(server.pid).net_connections()
+            assert {end.ip for s in sockets for end in (s.laddr, s.raddr) if end} == {"127.0.0.1"}
             yield store
