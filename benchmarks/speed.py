@@ -21,7 +21,7 @@ from benchmarks.processes import GENRESPARK, ROOT, Run, header, row, run
 
 # Each keeps about a fifth of the corpus.
 KEEP = "--keep=news,howto"
-PEER_KEEP = ("news,howto", 0.5)
+PEER_KEEP = ("news,howto", 0.6)
 PEER = ROOT / "benchmarks" / "peers" / "fasttext_peer.py"
 
 
