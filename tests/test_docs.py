@@ -15,6 +15,10 @@ ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
+def absolute(match):
+    return repr(str(Path(match[1]).absolute()))
+
+
 @pytest.fixture
 def home(tmp_path, monkeypatch):
     """A folder with the files that the examples name."""
@@ -40,6 +44,8 @@ def test_the_examples_run(page, home, spark_with_jar):
     assert blocks
     for language, code in blocks:
         if language == "python":
+            # The shared JVM keeps the working directory that it started in.
+            code = re.sub(r'"(crawl/|news|pipeline|labelled.parquet)"(?=\))', absolute, code)
             exec(code, {"spark": spark_with_jar})
         for line in re.findall(r"^(?:\$ )?genrespark (.*)", code, re.MULTILINE):
             command, _, source = line.replace("--words 2M", "--words 2k").partition(" < ")

@@ -7,6 +7,7 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib import resources
+from pickle import PicklingError
 from typing import IO
 
 from py4j.protocol import Py4JJavaError
@@ -110,9 +111,14 @@ def plain_errors() -> Iterator[None]:
     """Raise a task's `GenresparkError` as itself, without the stack traces that Spark adds."""
     try:
         yield
-    except (PySparkException, Py4JJavaError) as error:
+    except (PySparkException, Py4JJavaError, PicklingError) as error:
         if match := _OUR_ERROR.search(str(error)):
             raise GenresparkError(match[1]) from error
+        if "No space left on device" in str(error):
+            raise GenresparkError(
+                "Spark cannot write its temporary files: no space left on device. Free some, or "
+                "name another disk in SPARK_LOCAL_DIRS, and run the same command again."
+            ) from error
         raise
 
 

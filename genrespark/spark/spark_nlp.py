@@ -143,5 +143,5 @@ def load_tagger(name: str | os.PathLike[str] | None) -> Tagger:
             raise GenresparkError(f"{name} is not a saved Spark NLP PerceptronModel.") from error
         raise GenresparkError(
             f"There is no file {name}, and Spark NLP could not download a pretrained tagger of "
-            "that name. Check the name and the network, or unpack its download and give that folder."
+            "that name. Check the name and the network, or give the folder of a saved one."
         ) from error

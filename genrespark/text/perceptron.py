@@ -71,7 +71,8 @@ class Perceptron:
         for feature, by_tag in sorted(weights.items()):
             if not (match := _FEATURE.fullmatch(feature)):
                 raise GenresparkError(f'The tagger has a feature of unknown kind, "{feature}".')
-            first, second, *_ = *(match[2] or "").split(" ", max(TEMPLATES[match[1]] - 1, 0)), ""
+            arguments = (match[2] or "").split(" ", max(TEMPLATES[match[1]] - 1, 0))
+            first, second = [*arguments, ""][:2]
             features.append((list(TEMPLATES).index(match[1]), numbered(first), numbered(second)))
             entries += [
                 (tag_number[tag], weight) for tag, weight in sorted(by_tag.items()) if weight

@@ -115,12 +115,12 @@ def scan(
     ids: NDArray[np.uint32],
     offsets: NDArray[np.int64],
     words: NDArray[np.int64],
-) -> int:
+) -> int | np.int64:
     """Fill `ids`, `offsets` and `words`; return the number of tokens, or `FULL`.
 
     `edges`, `keys` and `points` are scratch space. The top bit of an id marks a sentence's end.
     """
-    count = 0
+    count = np.int64(0)
     for document in range(len(words)):
         runs = _find_runs(data, bounds[document], bounds[document + 1], edges)
         words[document] = runs
@@ -129,7 +129,7 @@ def scan(
             # Working out a stretch of keys first lets the cache misses overlap.
             for run in range(first, last):
                 start = np.int64(edges[np.uint64(2 * run)])
-                size = min(np.int64(edges[np.uint64(2 * run + 1)]) - start, _KEY_BYTES)
+                size = min(np.int64(edges[np.uint64(2 * run + 1)]) - start, np.int64(_KEY_BYTES))
                 low = load_word(data, start) | load_word(_BEYOND, 2 * size)
                 high = load_word(data, start + 8) | load_word(_BEYOND, 2 * size + 1)
                 mixed = (low ^ high * _HIGH_FACTOR) * _LOW_FACTOR

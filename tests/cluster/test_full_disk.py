@@ -81,3 +81,12 @@ def test_select_names_the_full_disk_and_keeps_its_old_result(spark, disk, tmp_pa
     result = select("300k")
     assert result.exit_code == 1 and "no space left on device" in result.output
     assert rows(out / "selected") == old
+
+
+def test_a_full_disk_under_sparks_temporary_files_is_named_too(disk, tmp_path):
+    disk.resize(200)
+    command = [*GENRESPARK, "filter", write(tmp_path / "a.jsonl", documents(5)), tmp_path / "out"]
+    variables = environment(SPARK_LOCAL_DIRS=str(disk.path))
+    run = Program(command, tmp_path / "log", env=variables).finish()
+    assert run.returncode == 1, run.said
+    assert run.said.splitlines()[-1].startswith("Error: Spark cannot write its temporary files")
