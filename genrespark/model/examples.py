@@ -102,7 +102,8 @@ def _combine(parts: Sequence[Any], join: Callable[[Sequence[Any]], Any]) -> Any:
         return None
     if isinstance(first, Cues):
         joined = join([pa.LargeListArray.from_arrays(*cues) for cues in parts])
-        return Cues(*(np.array(a) for a in (joined.offsets, joined.values)))
+        entries = np.frombuffer(joined.values.buffers()[1], np.uint32, len(joined.values))
+        return Cues(np.array(joined.offsets), entries)
     if isinstance(first, tuple):
         return tuple(_combine(alike, join) for alike in zip(*parts, strict=True))
     if is_dataclass(first):

@@ -26,8 +26,8 @@ from genrespark.text.tagger import Tagger
 from genrespark.text.tokeniser import as_strings, byte_bounds, count_words, slices, tokenise
 
 FORMAT_VERSION = 1
-SLICE_BYTES = 1 << 20
-"""Text taken through all the steps at once: small enough for its arrays to stay in cache."""
+SLICE_BYTES = 12 << 20
+"""Text taken through each step at once: enough to repay loading that step's tables into cache."""
 
 _PARTS = {
     "projection": Projection,

@@ -114,6 +114,5 @@ def train(
             wanted, genres, np.ones(len(genres))
         )  # a mistake should not wait for the fit
         recipe = Recipe(loaded, extractor_for(preset, loaded), genres, labelled.soft)
-        examples = gather(rows, census, recipe, engine, seed)
-    trained = fit_model(examples, census, recipe, seed)
+        trained = fit_model(gather(rows, census, recipe, engine, seed), census, recipe, seed)
     return replace(trained, model=trained.model.with_priors(wanted))

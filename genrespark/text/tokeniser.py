@@ -45,7 +45,7 @@ def byte_bounds(texts: pa.LargeStringArray) -> NDArray[np.int64]:
 
 def slices(texts: pa.LargeStringArray, size: int) -> Iterator[pa.LargeStringArray]:
     """Consecutive parts of at most `size` bytes or one document; at least one part."""
-    cost = byte_bounds(texts) + 64 * np.arange(len(texts) + 1)
+    cost = byte_bounds(texts) + 1024 * np.arange(len(texts) + 1)  # results take room too
     start = 0
     while True:
         stop = max(start + 1, int(np.searchsorted(cost, cost[start] + size, "right")) - 1)

@@ -104,7 +104,7 @@ def test_bytes_that_are_not_utf8_still_give_valid_tokens(raw):
     tokenise(pa.array([raw]).view(pa.string())).nested().validate(full=True)
 
 
-@given(texts, st.integers(1, 400))
+@given(texts, st.integers(1, 4000))
 def test_slices_cover_the_batch_in_order(batch, size):
     array = as_strings(pa.array(batch, pa.string()))
     assert [text for part in slices(array, size) for text in part.to_pylist()] == array.to_pylist()
