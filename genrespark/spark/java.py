@@ -33,7 +33,11 @@ def check_java() -> None:
     said = subprocess.run([java, "-version"], capture_output=True, text=True, check=False).stderr
     if not (match := re.search(r'version "(?:1\.)?(\d+)', said)):
         raise GenresparkError(f"Spark needs Java, and {java} does not run. {_ADVICE}")
-    if int(match[1]) not in suitable_versions(pyspark.__version__):
+    check_version(java, int(match[1]))
+
+
+def check_version(java: str, version: int) -> None:
+    if version not in suitable_versions(pyspark.__version__):
         raise GenresparkError(
-            f"{java} is Java {match[1]}, which Spark {pyspark.__version__} cannot use. {_ADVICE}"
+            f"{java} is Java {version}, which Spark {pyspark.__version__} cannot use. {_ADVICE}"
         )

@@ -11,15 +11,18 @@ from pickle import PicklingError
 from typing import IO
 
 from py4j.protocol import Py4JJavaError
+from pyspark import SparkContext
 from pyspark.errors import PySparkException
 from pyspark.sql import SparkSession
 
 from genrespark.errors import GenresparkError
 from genrespark.spark import jar
-from genrespark.spark.java import check_java
+from genrespark.spark.java import check_java, check_version
 
 ENGINES = ("compiled", "spark-nlp")
 
+# Spark bounds a UDF's batches in rows, and documents can be long.
+_BATCH_SETTING, _BATCH_ROWS = "spark.sql.execution.arrow.maxRecordsPerBatch", "1000"
 _OUR_ERROR = re.compile(r"^genrespark\.errors\.GenresparkError: (.*)$", re.MULTILINE)
 
 
@@ -34,8 +37,7 @@ def _local_settings(engine: str) -> dict[str, str]:
         "spark.driver.memory": "4g",
         "spark.ui.enabled": "false",
         "spark.ui.showConsoleProgress": "false",
-        # Spark bounds a UDF's batches in rows, and documents can be long.
-        "spark.sql.execution.arrow.maxRecordsPerBatch": "1000",
+        _BATCH_SETTING: _BATCH_ROWS,
         "spark.sql.shuffle.partitions": str(4 * (os.cpu_count() or 1)),
         # A laptop that sleeps has not lost its only executor.
         "spark.network.timeout": "7d",
@@ -89,6 +91,19 @@ def _start_local(engine: str) -> SparkSession:
             ) from error
 
 
+def _start_submitted() -> SparkSession:
+    """The JVM is up already. Whatever the user passed to spark-submit stands."""
+    context = SparkContext.getOrCreate()
+    java = context._jvm.System.getProperty  # type: ignore[union-attr]
+    check_version(java("java.home"), int(java("java.specification.version").removeprefix("1.")))
+    builder, given = SparkSession.builder, context.getConf()
+    if not given.contains("spark.log.level"):
+        context.setLogLevel("WARN")
+    if not given.contains(_BATCH_SETTING):
+        builder = builder.config(_BATCH_SETTING, _BATCH_ROWS)
+    return builder.getOrCreate()
+
+
 def check_engine(engine: str) -> None:
     if engine not in ENGINES:
         raise GenresparkError(f'There is no engine "{engine}". Choose {" or ".join(ENGINES)}.')
@@ -99,7 +114,7 @@ def get_session(engine: str = "compiled") -> SparkSession:
     check_engine(engine)
     spark = SparkSession.getActiveSession() or SparkSession._instantiatedSession
     if spark is None and "PYSPARK_GATEWAY_PORT" in os.environ:  # started by spark-submit
-        spark = SparkSession.builder.getOrCreate()
+        spark = _start_submitted()
     spark = spark or _start_local(engine)
     if engine == "spark-nlp":
         jar.require(spark)
