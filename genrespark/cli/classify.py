@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
     from genrespark.model.explanation import Explanation
+    from genrespark.model.scores import Scores
 
 _SHOWN = {"tags": 4, "cues": 8}
 
@@ -40,15 +41,18 @@ def command(context: click.Context, paths: tuple[str, ...], **given: Any) -> Non
     for places, texts in _documents(
         paths or ("-",), given["text_column"], given["id_column"], troubles
     ):
-        rows = model.score(texts).to_arrow().to_pylist()
-        lines = []
-        for place, row, text in zip(places, rows, texts, strict=True):
-            why = explain(model, text.as_py() or "") if given["explain"] else None
-            if given["as_json"]:
-                extra = {"explanation": why and _strongest(why)} if given["explain"] else {}
-                lines.append(json.dumps(place | row | extra))
-            else:
-                lines.append(_line(place["id"], row) + (_in_words(why) if why else ""))
+        scores = model.score(texts)
+        wanted = texts.to_pylist() if given["explain"] else ()
+        whys = [explain(model, text or "") for text in wanted]
+        if given["as_json"]:
+            rows = list(map(dict.__or__, places, scores.to_arrow().to_pylist()))
+            for row, why in zip(rows, whys, strict=False):
+                row["explanation"] = why and _strongest(why)
+            lines = list(map(json.dumps, rows))
+        else:
+            lines = list(_lines([place["id"] for place in places], scores))
+            for number, why in enumerate(whys):
+                lines[number] += _in_words(why) if why else ""
         click.echo("\n".join(lines))
     for trouble in troubles:
         click.echo(f"Could not read: {trouble}", err=True)
@@ -101,13 +105,18 @@ def _plain_text(path: str) -> "pa.Array":
             ) from None
 
 
-def _line(name: str, row: dict[str, Any]) -> str:
-    name = name if name.isprintable() else ascii(name)
-    if row["reason"]:
-        return f"{name}: not judged ({row['reason']})"
-    posteriors = sorted((-p, key[2:]) for key, p in row.items() if key.startswith("p_"))
-    (best, genre), (second, runner_up) = posteriors[:2]
-    return f"{name}: {genre} {-best:.2f} (then {runner_up} {-second:.2f})"
+def _lines(names: list[str], scores: "Scores") -> Iterator[str]:
+    import numpy as np
+
+    from genrespark.model.scores import REASONS
+
+    ranked = np.argsort(-scores.posteriors, axis=1, kind="stable")[:, :2]
+    shares = np.take_along_axis(scores.posteriors, ranked, axis=1).tolist()
+    genres = np.array(scores.genres, object)[ranked].tolist()
+    for name, reason, two, p in zip(names, scores.reasons.tolist(), genres, shares, strict=True):
+        verdict = f"{two[0]} {p[0]:.2f} (then {two[1]} {p[1]:.2f})"
+        shown = name if name.isprintable() else ascii(name)
+        yield f"{shown}: not judged ({REASONS[reason]})" if reason else f"{shown}: {verdict}"
 
 
 def _strongest(why: "Explanation") -> dict[str, Any]:

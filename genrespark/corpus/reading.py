@@ -41,7 +41,7 @@ GONE = "cannot be read: no such file or directory."
 CHANGED = "changed while it was read. The next run takes it."
 
 _HELD_BYTES = 96 << 20
-_FAULTS: Any = (
+FAULTS: Any = (
     Unreadable,
     OSError,
     EOFError,
@@ -109,8 +109,8 @@ def read_part(part: Part, columns: Columns) -> Items:
             raise Damage(DamagedFile(file.path, CHANGED, passing=True))
     except MemoryError:
         raise
-    except _FAULTS as error:
-        raise Damage(_diagnose(file, error)) from None
+    except FAULTS as error:
+        raise Damage(diagnose(file, error)) from None
 
 
 def _refuse_if_unshared(file: InputFile) -> None:
@@ -121,7 +121,7 @@ def _refuse_if_unshared(file: InputFile) -> None:
         )
 
 
-def _diagnose(file: InputFile, error: Exception) -> DamagedFile:
+def diagnose(file: InputFile, error: Exception) -> DamagedFile:
     if isinstance(error, FileNotFoundError):
         return DamagedFile(file.path, GONE, passing=True)
     if isinstance(error, Unreadable):

@@ -72,10 +72,10 @@ class Gaussians:
     @cached_property
     def _whitening(self) -> tuple[NDArray[np.float64], NDArray[np.float64], NDArray[np.float64]]:
         """One affine map to every genre's standard coordinates, and the log determinants."""
-        variances, axes = np.linalg.eigh(self.covariances)
-        matrices = axes / np.sqrt(variances)[:, None, :]
+        roots = np.linalg.cholesky(self.covariances)
+        matrices = np.triu(np.linalg.inv(roots).transpose(0, 2, 1))  # `affine` skips the zeros
         shift = -np.einsum("gd,gde->ge", self.means, matrices)
-        return np.hstack(list(matrices)), shift.ravel(), np.log(variances).sum(axis=1)
+        return np.hstack(list(matrices)), shift.ravel(), np.linalg.slogdet(self.covariances)[1]
 
     def log_likelihoods(self, points: NDArray[np.float64]) -> NDArray[np.float64]:
         """(points, genres), up to a constant."""

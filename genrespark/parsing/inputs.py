@@ -6,7 +6,7 @@ from genrespark.corpus import files
 from genrespark.corpus.formats.streams import open_bytes
 from genrespark.corpus.inputs import no_such_input
 from genrespark.corpus.listing import list_inputs
-from genrespark.corpus.reading import _FAULTS, _diagnose
+from genrespark.corpus.reading import FAULTS, diagnose
 from genrespark.corpus.records import Part
 from genrespark.errors import GenresparkError
 from genrespark.text.conllu import Document, read_documents
@@ -28,5 +28,5 @@ def read_treebanks(paths: Sequence[str], *, exclude: str) -> Iterator[tuple[str,
         try:
             with open_bytes(Part(file)) as stream:
                 yield file.path, list(read_documents(stream, file.path))
-        except _FAULTS as error:
-            raise GenresparkError(f"{file.path} {_diagnose(file, error).cause}") from None
+        except FAULTS as error:
+            raise GenresparkError(f"{file.path} {diagnose(file, error).cause}") from None
