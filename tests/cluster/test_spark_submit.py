@@ -1,7 +1,9 @@
 """spark-submit against a standalone master and two workers."""
 
+import contextlib
 import json
 
+import psutil
 import pyspark
 import pytest
 
@@ -48,7 +50,10 @@ def test_a_killed_executor_costs_no_row_and_doubles_none(cluster, model, tmp_pat
     add_pieces(crawl, 12)
     with cluster.submit(JOB, crawl, out, "--keep", KEEP, "--model", model) as job:
         assert job.runs_until(lambda: any(out.glob("posteriors/part-0*")), 0.005), job.said
-        cluster.executors()[0].kill()
+        # All of them, since the first may be idle or left over from the job before.
+        for executor in cluster.executors():
+            with contextlib.suppress(psutil.NoSuchProcess):
+                executor.kill()
         job.finish()
     assert job.returncode == 0 and "ExecutorLostFailure" in job.said, job.said
     filter_here(crawl, tmp_path / "clean", keep=KEEP, model=model)
