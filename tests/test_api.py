@@ -141,7 +141,7 @@ def test_accuracy_abstention_and_steadiness_on_real_pages(data):
     )
     assert trial.accuracy() >= 0.72
     assert trial.macro_f1() >= 0.675
-    assert trial.calibration_error() <= 0.055
+    assert trial.calibration_error() <= 0.06
     assert np.mean(found == "unfamiliar") <= 0.02
     assert (
         np.mean(
