@@ -2,6 +2,7 @@
 
 import os
 import tomllib
+import warnings
 from importlib import import_module
 from typing import IO, Any
 
@@ -94,3 +95,5 @@ class _Commands(click.Group):
 @click.version_option(__version__)
 def main() -> None:
     """Filter and select language-model training text by genre, on Spark."""
+    # Spark 4 says this of any pandas 3; the tests run that pair.
+    warnings.filterwarnings("ignore", "PySpark does not yet fully support pandas")
