@@ -43,7 +43,6 @@ def command(
     Each TRAIN is one selection: an output of `select`, or a file, folder or quoted glob. All the
     models share one vocabulary, so their figures compare.
     """
-    from genrespark.corpus.records import BadRecord
     from genrespark.selection.perplexity import Reader, compare
 
     reader = Reader(text_column)
@@ -59,11 +58,6 @@ def command(
             f"Scored {comparison.scored_tokens:,} test tokens, and left out "
             f"{comparison.unscored_tokens:,} outside the vocabulary of {comparison.vocabulary:,}."
         )
-    troubles = dict.fromkeys(
-        f"{item.file}, record {item.position}: {item.cause}"
-        if isinstance(item, BadRecord)
-        else str(item)
-        for item in reader.troubles
-    )
+    troubles = dict.fromkeys(map(str, reader.troubles))
     name_some("Unreadable, and left out", list(troubles))
     context.exit(3 if troubles else 0)

@@ -82,13 +82,8 @@ class Labelled:
                 yield self._table(item)
                 continue
             bad = isinstance(item, BadRecord)
-            said = (
-                f"{item.file}, record {item.position}: {item.cause}"
-                if isinstance(item, BadRecord)
-                else str(item)
-            )
             yield pa.Table.from_pylist(
-                [{"file": item.file, "trouble": said, "damaged": not bad}], SCHEMA
+                [{"file": item.file, "trouble": str(item), "damaged": not bad}], SCHEMA
             )
 
     def _table(self, batch: Batch) -> pa.Table:

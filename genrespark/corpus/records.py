@@ -72,6 +72,9 @@ class BadRecord:
     def of(cls, part: Part, position: int, cause: str, raw: bytes) -> "BadRecord":
         return cls(part.file.path, position, cause, raw.decode(errors="backslashreplace"))
 
+    def __str__(self) -> str:
+        return f"{self.file}, record {self.position}: {self.cause}"
+
 
 class DamagedFile(msgspec.Struct, frozen=True, omit_defaults=True):
     """A file that gave no rows. A `passing` cause, such as the network, lies outside the file."""
