@@ -5,9 +5,11 @@ from collections.abc import Iterable, Sequence
 
 import click
 
+from genrespark.cli import tables
 from genrespark.corpus.filtering.result import Result
 from genrespark.corpus.filtering.run import FilterRun, Outcome
 from genrespark.corpus.filtering.summary import Summary, Tally
+from genrespark.report import markup
 
 _MOST_NAMED = 10
 
@@ -15,11 +17,11 @@ _MOST_NAMED = 10
 def announce(run: FilterRun) -> None:
     keep, said = run.ledger.settings.choices.keep, []
     if run.resumed:
-        said.append(f"Finishing {_count(run.resumed, 'piece')} of a stopped run.")
+        said.append(f"Finishing {markup.count(run.resumed, 'piece')} of a stopped run.")
     if run.new_files:
         size = sum(file.size for file in run.new_files) / 1e6
         kind = "new file" if run.ledger.receipts else "file"
-        said.append(f"Reading {_count(len(run.new_files), kind)} ({size:,.1f} MB).")
+        said.append(f"Reading {markup.count(len(run.new_files), kind)} ({size:,.1f} MB).")
     if run.source:
         said.append(f"Stored posteriors serve for {run.reused:,}.")
     if keep:
@@ -31,11 +33,11 @@ def conclude(outcome: Outcome, inputs: Sequence[str], out: str) -> None:
     result = outcome.result
     total = result.summary.total.documents
     if outcome.added is None:
-        click.echo(f"Nothing new to read. {out} holds {_count(total, 'document')}.")
+        click.echo(f"Nothing new to read. {out} holds {markup.count(total, 'document')}.")
     else:
         _print_table(result, outcome.added)
         now = f"now holds {total:,} in all" if len(result.runs) > 1 else None
-        added = _count(outcome.added.total.documents, "document")
+        added = markup.count(outcome.added.total.documents, "document")
         click.echo(f"Added {added}. {out} {now}." if now else f"Wrote {out}.")
         click.echo(f"Report: {out.rstrip('/')}/report.html")
         if result.estimate:
@@ -48,13 +50,13 @@ def conclude(outcome: Outcome, inputs: Sequence[str], out: str) -> None:
             )
         if outcome.with_extras:
             click.echo(
-                f"{_count(outcome.with_extras, 'kept document')} had fields that fit no column. "
-                f"They are in {result.settings.layout.extra_column}, as JSON.",
+                f"{markup.count(outcome.with_extras, 'kept document')} had fields that fit no "
+                f"column. They are in {result.settings.layout.extra_column}, as JSON.",
                 err=True,
             )
         if outcome.replaced_ids:
             click.echo(
-                f"{out} has integer ids, and {_count(outcome.replaced_ids, 'document')} had "
+                f"{out} has integer ids, and {markup.count(outcome.replaced_ids, 'document')} had "
                 "another kind. Each has a number made from its file and position instead.",
                 err=True,
             )
@@ -65,16 +67,14 @@ def _print_table(result: Result, summary: Summary) -> None:
     keep = result.settings.choices.keep
     tallies = _tallies(summary, bool(keep))
     estimates = _tallies(result.estimate, bool(keep)) if result.estimate else {}
-    header = ["kept" if keep else "genre", "threshold" if keep else "", "documents", "words"]
+    header = [*(["kept", "threshold"] if keep else ["genre"]), "documents", "words"]
     rows = [header + (["estimated documents", "estimated words"] if estimates else [])]
     for (name, is_genre), tally in tallies.items():
         shown = [tally, estimates[name, is_genre]] if estimates else [tally]
         numbers = [f"{number:,}" for item in shown for number in (item.documents, item.words)]
-        rows.append([name, f"{keep[name]:g}" if keep and is_genre else "", *numbers])
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    for name, *cells in rows:
-        numbers = [cell.rjust(w) for cell, w in zip(cells, widths[1:], strict=True) if w]
-        click.echo("  ".join([name.ljust(widths[0]), *numbers]))
+        threshold = [f"{keep[name]:g}" if is_genre else ""] if keep else []
+        rows.append([name, *threshold, *numbers])
+    click.echo(tables.table(rows))
 
 
 def _tallies(summary: Summary, has_subsets: bool) -> dict[tuple[str, bool], Tally]:
@@ -98,12 +98,12 @@ def _print_troubles(outcome: Outcome, out: str) -> None:
         path: n for path, n in result.errors_by_file.items() if path not in outcome.errors_by_file
     }
     for when, errors in (("Earlier bad", old), ("Bad", outcome.errors_by_file)):
-        lines = (f"{path}: {_count(count, 'record')}" for path, count in errors.items())
+        lines = (f"{path}: {markup.count(count, 'record')}" for path, count in errors.items())
         _name(f"{when} records, kept in {out}/errors", lines, out)
     _name("Changed since read, and skipped (--redo FILE replaces its rows)", notes.changed, out)
     _name("Unreadable, and left out until repaired", map(str, outcome.damaged), out)
     if outcome.outputs_gone:
-        gone = _count(outcome.outputs_gone, "output file")
+        gone = markup.count(outcome.outputs_gone, "output file")
         click.echo(
             f"Missing from {out}: {gone} of earlier runs. --overwrite rebuilds it.", err=True
         )
@@ -114,7 +114,3 @@ def _name(heading: str, items: Iterable[str], out: str, count: int | None = None
         more = (count or len(lines)) - _MOST_NAMED
         rest = [f"and {more:,} more: see {out}/run.json"] if more > 0 else []
         click.echo("\n  ".join([f"{heading}:", *lines[:_MOST_NAMED], *rest]), err=True)
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
