@@ -6,10 +6,13 @@ import json
 import psutil
 import pyspark
 import pytest
+from click.testing import CliRunner
 
 import genrespark
+from genrespark.cli.main import main
 from tests.cluster.crawls import KEEP, add_pieces, small_crawl
 from tests.corpus.corpora import documents, everything, filter_here, write
+from tests.parsing.treebanks import treebank
 
 JOB = "jobs/filter_corpus.py"
 
@@ -86,3 +89,22 @@ def test_a_path_that_executors_do_not_share_stops_the_command(cluster, tmp_path)
     for out in ("filtered", "clean"):
         filter_here(inputs, shared / out)
     assert everything(shared / "filtered") == everything(shared / "clean")
+
+
+def test_a_parser_study_runs_on_s3_and_resumes_to_the_same_report(cluster, store, tmp_path):
+    if not pyspark.__version__.startswith("3."):
+        pytest.skip("Spark NLP trains the study's tagger, on Spark 3.5")
+    home = store.new_folder()
+    store.write(f"{home}/bank.conllu", treebank().encode())
+    arguments = [f"{home}/bank.conllu", f"{home}/out", "--genres", "chat", "--test-words", 150]
+    arguments += ["--budgets", 500, "--runs", 2, "--methods", "match", "--sample-words", 200]
+    job = cluster.submit("jobs/parse_study.py", *arguments, conf=["spark-nlp.conf"], store=store)
+    assert job.finish().returncode == 0, job.said
+
+    out = store.download(f"{home}/out", tmp_path / "out")
+    report = (out / "report.md").read_text()
+    assert "| chat |" in report and len(list(out.glob("parses/*/test/chat.conllu.gz"))) > 2
+    store.write(f"{home}/out/report.md", b"")
+    result = CliRunner().invoke(main, ["parse-study", *map(str, arguments)])
+    assert "Parsers to train: 0 of" in result.output, result.output
+    assert (store.download(f"{home}/out", out) / "report.md").read_text() == report
