@@ -14,7 +14,6 @@ from genrespark.parsing.study_folder import (
 from genrespark.parsing.training import Training
 from genrespark.parsing.training_sets import Chooser, TrainingSet, conditions, with_documents
 from genrespark.parsing.treebank import to_conllu
-from genrespark.text.tagger import Tagger
 
 
 def plan(folder: StudyFolder, study: Study, settings: Settings) -> dict[TrainingSet, Training]:
@@ -58,7 +57,7 @@ def _write_parts(folder: StudyFolder, study: Study) -> list[bytes]:
 
 def _training_sets(folder: StudyFolder, study: Study, settings: Settings) -> dict[str, TrainingSet]:
     """By file name. Those that an earlier run chose are not chosen again."""
-    chooser = Chooser(study, Tagger.from_bytes(folder.read(TAGGER), f"{folder.path}/{TAGGER}"))
+    chooser = Chooser(study, folder.tagger())
     wanted = {training_file(condition): condition for condition in conditions(study, settings)}
     rankings = folder.state.rankings
     for name, condition in wanted.items():

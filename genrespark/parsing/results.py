@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
+from itertools import chain
 from statistics import fmean, stdev
 from typing import Any
 
@@ -20,8 +21,11 @@ from genrespark.parsing.significance import holm, randomisation_test
 from genrespark.parsing.splits import Topics, mean_distance
 from genrespark.parsing.study import TESTS, Study, topic_shares
 from genrespark.parsing.study_folder import StudyFolder, training_file
+from genrespark.parsing.summary import summarise
 from genrespark.parsing.training import Training
 from genrespark.parsing.training_sets import TrainingSet
+from genrespark.parsing.treebank import tag_column, with_predicted_tags
+from genrespark.text.tagger import Tagger
 
 Row = dict[str, Any]
 Scores = Mapping[TrainingSet, Mapping[tuple[str, str], Attachment]]
@@ -52,7 +56,9 @@ def study_results(
         "settings": asdict(settings),
         "genres": _genre_rows(study, topic_shares(model, study.documents)),
         "pool_words": study.words(study.pool),
+        "tag_accuracy": _tag_accuracy(study, folder.tagger()),
         "scores": rows,
+        "summary": summarise(rows),
         "difficulty": _difficulty(study, scores, rows),
         "samples": project_samples(study.documents, shown, model, words=settings.sample_words),
         "parses": {training_file(each): training.parses for each, training in trainings.items()},
@@ -79,6 +85,17 @@ def _genre_rows(study: Study, topics: Topics) -> list[Row]:
         }
         for genre, split in study.splits.items()
     ]
+
+
+def _tag_accuracy(study: Study, tagger: Tagger) -> float:
+    """The percentage of words in all test sets that get their gold tag."""
+    column = tag_column(study.documents)
+    gold = study.sentences(chain.from_iterable(study.test_sets.values()))
+    return 100 * fmean(
+        wanted == found
+        for sentence, tagged in zip(gold, with_predicted_tags(gold, tagger), strict=True)
+        for wanted, found in zip(getattr(sentence, column), tagged.xpos, strict=True)
+    )
 
 
 def score_rows(study: Study, scores: Scores) -> list[Row]:

@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+LEVEL = 0.05
 SHUFFLES = 10_000
 _SHUFFLES_AT_ONCE = 500
 

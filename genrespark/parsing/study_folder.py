@@ -24,6 +24,7 @@ from genrespark.parsing.splits import Split
 from genrespark.parsing.training import Outcome, Training
 from genrespark.parsing.training_sets import Condition
 from genrespark.text.conllu import Document
+from genrespark.text.tagger import Tagger
 
 TAGGER = "study.tagger"
 _STATE = f"{STATE_FOLDER}/study.json"
@@ -117,6 +118,9 @@ class StudyFolder:
 
     def read(self, name: str) -> bytes:
         return files.read_bytes(f"{self.path}/{name}")
+
+    def tagger(self) -> Tagger:
+        return Tagger.from_bytes(self.read(TAGGER), f"{self.path}/{TAGGER}")
 
     def has(self, name: str) -> bool:
         return files.exists(f"{self.path}/{name}")

@@ -19,7 +19,7 @@ from genrespark.parsing.study_folder import TAGGER, State, StudyFolder, fingerpr
 from genrespark.parsing.training import Training
 from genrespark.parsing.treebank import Say
 from genrespark.report.study_figure import samples_figure
-from genrespark.report.study_tables import FIGURE, study_report
+from genrespark.report.study_report import FIGURE, study_report
 from genrespark.spark.session import session
 from genrespark.spark.spark_nlp import train_tagger
 from genrespark.spark.tasks import map_items

@@ -59,7 +59,9 @@ def results(folder):
 def test_the_report_has_every_table_and_marks_the_setting_that_saw_the_test_set(finished):
     report = (finished / "report.md").read_text()
     assert all(f"## Table {number}:" in report for number in range(1, 8))
-    assert report.count("topics-of-test †") == 1
+    on_test_sets, on_distant_sets = report.split("## Table 6")[1].split("## Table 7")
+    assert on_test_sets.count("topics-of-test †") == on_test_sets.count("topics-of-test") == 2
+    assert "topics-of-test †" not in on_distant_sets
     assert (finished / "figure-1.png").read_bytes().startswith(b"\x89PNG")
     assert {row["method"] for row in results(finished)["scores"]} == {
         "random",
@@ -106,6 +108,21 @@ def test_reported_scores_can_be_counted_from_the_stored_parses(finished):
         if (row["method"], row["genre"], row["test"]) == ("random", "chat", "distant")
     )
     assert row["las_runs"][1] == pytest.approx(100 * right / len(gold))
+
+
+def test_tag_accuracy_can_be_counted_from_the_stored_parses(finished):
+    found = results(finished)
+    parses = finished / found["parses"]["train/random/500-run1.conllu"]
+    right = [
+        a[4] == b[4]
+        for path in parses.glob("*/*.gz")
+        for a, b in zip(
+            rows((finished / path.parent.name / path.stem).read_text()),
+            rows(gzip.decompress(path.read_bytes()).decode()),
+            strict=True,
+        )
+    ]
+    assert found["tag_accuracy"] == pytest.approx(100 * sum(right) / len(right))
 
 
 def test_a_stopped_study_trains_only_what_is_missing_and_ends_the_same(bank, finished, out):
