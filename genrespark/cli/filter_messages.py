@@ -1,17 +1,17 @@
 """What `genrespark filter` says: results on standard output, the rest on standard error."""
 
 import shlex
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from functools import partial
 
 import click
 
 from genrespark.cli import tables
+from genrespark.cli.troubles import name_some
 from genrespark.corpus.filtering.result import Result
 from genrespark.corpus.filtering.run import FilterRun, Outcome
 from genrespark.corpus.filtering.summary import Summary, Tally
 from genrespark.report import markup
-
-_MOST_NAMED = 10
 
 
 def announce(run: FilterRun) -> None:
@@ -91,26 +91,20 @@ def _tallies(summary: Summary, has_subsets: bool) -> dict[tuple[str, bool], Tall
 
 def _print_troubles(outcome: Outcome, out: str) -> None:
     result, notes = outcome.result, outcome.result.notes
+    name = partial(name_some, rest_in=f"{out}/run.json")
     skipped = (f"{path}: {why}" for path, why in notes.skipped.items())
-    _name("Skipped", skipped, out, notes.skipped_count)
-    _name("Still damaged, as in an earlier run", map(str, outcome.old_damage), out)
+    name("Skipped", skipped, count=notes.skipped_count)
+    name("Still damaged, as in an earlier run", map(str, outcome.old_damage))
     old = {
         path: n for path, n in result.errors_by_file.items() if path not in outcome.errors_by_file
     }
     for when, errors in (("Earlier bad", old), ("Bad", outcome.errors_by_file)):
         lines = (f"{path}: {markup.count(count, 'record')}" for path, count in errors.items())
-        _name(f"{when} records, kept in {out}/errors", lines, out)
-    _name("Changed since read, and skipped (--redo FILE replaces its rows)", notes.changed, out)
-    _name("Unreadable, and left out until repaired", map(str, outcome.damaged), out)
+        name(f"{when} records, kept in {out}/errors", lines)
+    name("Changed since read, and skipped (--redo FILE replaces its rows)", notes.changed)
+    name("Unreadable, and left out until repaired", map(str, outcome.damaged))
     if outcome.outputs_gone:
         gone = markup.count(outcome.outputs_gone, "output file")
         click.echo(
             f"Missing from {out}: {gone} of earlier runs. --overwrite rebuilds it.", err=True
         )
-
-
-def _name(heading: str, items: Iterable[str], out: str, count: int | None = None) -> None:
-    if lines := list(items):
-        more = (count or len(lines)) - _MOST_NAMED
-        rest = [f"and {more:,} more: see {out}/run.json"] if more > 0 else []
-        click.echo("\n  ".join([f"{heading}:", *lines[:_MOST_NAMED], *rest]), err=True)

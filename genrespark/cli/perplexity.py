@@ -6,7 +6,7 @@ from dataclasses import asdict
 import click
 
 from genrespark.cli import options, tables
-from genrespark.cli.select_messages import name_some
+from genrespark.cli.troubles import name_some
 
 
 @click.command(short_help="Check selections: the perplexity of a test text under a model of each.")
@@ -59,5 +59,5 @@ def command(
             f"{comparison.unscored_tokens:,} outside the vocabulary of {comparison.vocabulary:,}."
         )
     troubles = dict.fromkeys(map(str, reader.troubles))
-    name_some("Unreadable, and left out", list(troubles))
+    name_some("Unreadable, and left out", troubles)
     context.exit(3 if troubles else 0)

@@ -1,13 +1,12 @@
 """What `genrespark select` says: results on standard output, the rest on standard error."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import click
 
 from genrespark.cli import tables
+from genrespark.cli.troubles import name_some
 
-_MOST_NAMED = 10
 _LEFT_OUT = {
     "duplicate": "duplicated",
     "in_target": "in the target",
@@ -57,9 +56,3 @@ def _warn_if_short(part: dict[str, Any], unit: str, *, is_mix: bool) -> None:
     else:
         return
     click.echo(f"Warning: {name} is {budget - spent:,} {unit} short of {budget:,}: {why}", err=True)
-
-
-def name_some(heading: str, lines: Sequence[str]) -> None:
-    if lines:
-        rest = [f"and {len(lines) - _MOST_NAMED:,} more"] if len(lines) > _MOST_NAMED else []
-        click.echo("\n  ".join([f"{heading}:", *lines[:_MOST_NAMED], *rest]), err=True)
