@@ -27,9 +27,9 @@ _METHODS = {
 }
 _MARKS = (
     "\\* p < 0.05 and \\*\\* p < 0.01 against `random`, by a two-sided paired randomisation test "
-    "over sentences, or for a mean over genres; **bold**, better and worse if also p < 0.05 after "
-    "Holm's correction. *In genre* is the share of training words from the tested genre. "
-    "† The test set was the target."
+    "over sentences. **Bold**, *better* and *worse* mean p < 0.05 after Holm's correction. A mean "
+    "is tested over genres, and needs six to reach p < 0.05. *In genre* is the share of training "
+    "words from the tested genre. † The test set was the target."
 )
 
 

@@ -71,7 +71,7 @@ def _level(row: Row, score: str) -> str:
 
 
 def _gain(row: Row) -> str:
-    gain = f"{row['gain']:+.2f}"
+    gain = f"{row['gain']:+z.2f}"
     stars = "\\*" * ((row["p"] < LEVEL) + (row["p"] < 0.01))
     return (f"**{gain}**" if row.get("p_holm", 1) < LEVEL else gain) + stars
 
@@ -86,4 +86,4 @@ def _with_counts(summary: Row) -> str:
 
 def _with_test_sets(summary: Row) -> str:
     seen = " †" * (summary["method"] == TOPICS_OF_TEST)
-    return f"{summary['gain_on_test_sets']:+.2f}{seen} → {_gain(summary)}"
+    return f"{summary['gain_on_test_sets']:+z.2f}{seen} → {_gain(summary)}"
