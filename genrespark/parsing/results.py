@@ -16,7 +16,7 @@ from genrespark.parsing.plan import files_to_parse
 from genrespark.parsing.regression import regress, regress_each
 from genrespark.parsing.samples import project_samples
 from genrespark.parsing.scores import Attachment
-from genrespark.parsing.settings import IN_GENRE, RANDOM, TOPICS_OF_TEST, Settings
+from genrespark.parsing.settings import IN_GENRE, RANDOM, Settings, target_is_test_set
 from genrespark.parsing.significance import holm, randomisation_test
 from genrespark.parsing.splits import Topics, mean_distance
 from genrespark.parsing.study import TESTS, Study, topic_shares
@@ -109,7 +109,7 @@ def score_rows(study: Study, scores: Scores) -> list[Row]:
     for (method, budget, genre, kind), trainings in runs.items():
         own = [scores[training][genre, kind] for training in trainings]
         row: Row = {"method": method, "budget": budget, "genre": genre, "test": kind}
-        row["target_is_test_set"] = method == TOPICS_OF_TEST and kind == "test"
+        row["target_is_test_set"] = target_is_test_set(method, kind)
         row["in_genre_share"] = fmean(_share(study, training, genre) for training in trainings)
         row |= _summary("las", [score.las for score in own])
         row |= _summary("uas", [score.uas for score in own])

@@ -11,6 +11,11 @@ MEASURES = (TOPICS_OF_TEST, *(method for method in METHODS if method != RANDOM))
 BUDGETS = (5_000, 15_000, 50_000)
 
 
+def target_is_test_set(method: str, kind: str) -> bool:
+    """Whether a method aimed at the very text that this kind of test set scores it on."""
+    return method == TOPICS_OF_TEST and kind == "test"
+
+
 @dataclass(frozen=True)
 class Design:
     """The choices that fix the test sets and the pool. A folder holds one design."""

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from genrespark.parsing.settings import RANDOM, TOPICS_OF_TEST
+from genrespark.parsing.settings import RANDOM, target_is_test_set
 from genrespark.parsing.significance import LEVEL
 from genrespark.report.markdown import plain, table
 
@@ -36,8 +36,8 @@ class ScoreTables:
 
     def by_genre(self, columns: Mapping[str, Column], kind: str) -> str:
         """Under these titles, the LAS of `random` or a gain over it. Empty if there is no gain."""
-        keys = {title: (*column, kind) for title, column in columns.items()}
-        keys = {title: key for title, key in keys.items() if key in self._summary}
+        keys = {name: (*column, kind) for name, column in columns.items()}
+        keys = {name: key for name, key in keys.items() if key in self._summary}
         lines = []
         for genre in self._genres:
             rows = [self._scores.get((*key, genre)) for key in keys.values()]
@@ -62,7 +62,11 @@ class ScoreTables:
 
 def title(method: str, kind: str) -> str:
     """The method's name, marked where it aimed at the very text it is scored on."""
-    return method + " †" * (method == TOPICS_OF_TEST and kind == "test")
+    return method + _mark(method, kind)
+
+
+def _mark(method: str, kind: str) -> str:
+    return " †" * target_is_test_set(method, kind)
 
 
 def _level(row: Row, score: str) -> str:
@@ -85,5 +89,5 @@ def _with_counts(summary: Row) -> str:
 
 
 def _with_test_sets(summary: Row) -> str:
-    seen = " †" * (summary["method"] == TOPICS_OF_TEST)
+    seen = _mark(summary["method"], "test")
     return f"{summary['gain_on_test_sets']:+z.2f}{seen} → {_gain(summary)}"
