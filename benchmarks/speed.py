@@ -217,10 +217,10 @@ def main(
     parts: tuple[str, ...], data: Path, corpus: Path, work: Path, peer_python: str, megabytes: int
 ) -> None:
     work.mkdir(parents=True, exist_ok=True)
-    for number, part in enumerate(parts or PARTS):
+    # Compiles the kernels, if this is a new installation.
+    run([*GENRESPARK, "classify", ROOT / "genrespark" / "data" / "sample.jsonl"])
+    for part in parts or PARTS:
         with tempfile.TemporaryDirectory(dir=work) as scratch:
-            if number == 0:  # compiles the kernels, if this is a new installation
-                run([*GENRESPARK, "classify", ROOT / "genrespark" / "data" / "sample.jsonl"])
             PARTS[part](Bench(Inputs(corpus, data, work), peer_python, megabytes, Path(scratch)))
 
 
